@@ -1,0 +1,115 @@
+"""The `subspace-explorer` command."""
+
+import argparse
+import os
+import sys
+import textwrap
+from importlib.metadata import version
+from pathlib import Path
+
+import subspace_core as sc
+from subspace_app import LAUNCH_PATH, ROOT
+from subspace_core.measures import MEASURES
+
+
+def _methods_help() -> str:
+    lines = ["methods, and what --set takes for each:"]
+    for method in sc.METHODS.values():
+        lines.append(f"\n  {method.id}: {method.idea}")
+        for p in method.parameters:
+            text = f"{p.name}={p.default}: {p.allowed}. {p.help}"
+            lines.append(textwrap.fill(text, 100, initial_indent=" " * 4, subsequent_indent=" " * 8))
+    return "\n".join(lines)
+
+
+def _serve_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        "subspace-explorer",
+        description="Open the app, to see the low-dimensional structure in data.",
+        epilog="To run a method without the app, see: subspace-explorer run --help",
+    )
+    parser.add_argument("path", nargs="?", type=Path, help="a file to open, or a folder whose files join the gallery")
+    parser.add_argument("--port", type=int, help="default: the first free one from 8501")
+    parser.add_argument("--host", default="127.0.0.1", help="the address to listen on (default: this computer only)")
+    parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
+    parser.add_argument("--version", action="version", version=version("subspace-explorer"))
+    parser.set_defaults(action=_serve)
+    return parser
+
+
+def _run_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        "subspace-explorer run",
+        description="Run a method on a file, and write one CSV row for each of its rows.",
+        epilog=_methods_help(),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("file", type=Path, help="a CSV or NPZ file")
+    parser.add_argument("--method", required=True, help="one of the methods below")
+    parser.add_argument(
+        "--set", action="extend", nargs="+", default=[], metavar="NAME=VALUE", help="parameters, or prepare=STEPS"
+    )
+    parser.add_argument("--label", metavar="COLUMN", help='the true labels, in place of the guess; "" for none')
+    parser.add_argument("--kind", help="the kind of data, in place of the guess")
+    parser.add_argument("--part", help="which dataset to take from an NPZ file that holds several")
+    parser.add_argument("--out", type=Path, metavar="FILE", help="default: standard output")
+    parser.set_defaults(action=_run)
+    return parser
+
+
+def _serve(arguments: argparse.Namespace) -> None:
+    if arguments.port is not None and not 0 < arguments.port < 65536:
+        raise sc.InputError(f"There is no port {arguments.port}; give a number from 1 to 65535.")
+    if arguments.path:
+        if not arguments.path.is_dir():
+            sc.load(arguments.path)  # so that a bad file is refused here, before a browser opens
+        os.environ[LAUNCH_PATH] = str(arguments.path.resolve())
+    from streamlit.web import cli
+
+    flags = [f"--server.address={arguments.host}", f"--server.headless={arguments.no_browser}"]
+    flags += [f"--server.port={arguments.port}"] * (arguments.port is not None)
+    cli.main(["run", str(ROOT / "app.py"), "--server.fileWatcherType=none", *flags], prog_name="streamlit")
+
+
+def _settings(pairs: list[str]) -> dict[str, str]:
+    settings = {}
+    for pair in pairs:
+        name, equals, value = pair.partition("=")
+        if not equals or name in ("data", "method", "progress"):
+            raise sc.InputError(f"--set cannot take {pair!r}; write a parameter as NAME=VALUE, such as n_clusters=3.")
+        settings[name.strip().replace("-", "_")] = value.strip()
+    return settings
+
+
+def _run(arguments: argparse.Namespace) -> None:
+    from subspace_core.export.files import write_whole
+    from subspace_core.export.table import csv_text, result_table
+
+    settings = _settings(arguments.set)
+    data = sc.load(arguments.file, label=arguments.label, kind=arguments.kind, part=arguments.part)
+    if arguments.out and arguments.out.exists() and arguments.out.samefile(arguments.file.expanduser()):
+        raise sc.InputError("--out names the input file, which would be lost; choose another name.")
+    result = sc.run(data, arguments.method, progress=None, **settings)
+    content = csv_text(result_table(result)).encode()
+    if arguments.out:
+        write_whole(arguments.out, content)
+    else:
+        sys.stdout.buffer.write(content)
+        sys.stdout.flush()
+    measures = (f"{MEASURES[name].title} {value:{MEASURES[name].format}}" for name, value in result.measures.items())
+    print(*data.notes, *result.notes, ", ".join(measures), sep="\n", file=sys.stderr)
+
+
+def main(words: list[str] | None = None) -> int:
+    words = sys.argv[1:] if words is None else words
+    arguments = _run_parser().parse_args(words[1:]) if words[:1] == ["run"] else _serve_parser().parse_args(words)
+    try:
+        arguments.action(arguments)
+    except sc.InputError as error:
+        print(error, file=sys.stderr)
+        return 2
+    except BrokenPipeError:  # the reader, such as `head`, has seen enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except KeyboardInterrupt:
+        return 130
+    return 0

@@ -1,0 +1,48 @@
+"""The kinds of array that pass between modules, and the checks at their door."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from subspace_core.errors import InputError
+
+Array: TypeAlias = NDArray[Any]
+Sparse: TypeAlias = Any  # a scipy.sparse.csr_array; SciPy ships no type hints
+Matrix: TypeAlias = Any  # either of the two
+
+
+def real_matrix(values: Any) -> Array:
+    """Return `values` as a C-ordered float64 matrix with at least two rows and one column."""
+    try:
+        matrix = np.asarray(values)
+        if matrix.dtype.kind in "cmM":
+            raise TypeError
+        matrix = np.asarray(matrix, dtype=np.float64, order="C")
+    except (TypeError, ValueError):
+        raise InputError("The data is not a table of real numbers; pass one row of numbers for each point.") from None
+    if matrix.ndim != 2:
+        raise InputError(f"The data has shape {matrix.shape}; reshape it to two axes, with one row for each point.")
+    check_shape(*matrix.shape)
+    return matrix
+
+
+def check_shape(rows: int, columns: int) -> None:
+    if rows < 2:
+        found = "only one row" if rows else "no rows"
+        raise InputError(f"The data has {found}; give at least two, with one row for each point.")
+    if columns < 1:
+        raise InputError("The data has no numeric column; add at least one column of numbers.")
+
+
+def complete_matrix(values: Any) -> Array:
+    matrix = real_matrix(values)
+    if not np.isfinite(matrix).all():
+        raise InputError("The data has missing or infinite cells; fill them first, or use `run`, which fills gaps.")
+    return matrix
+
+
+def unit_rows(X: Array) -> Array:
+    """Scale each row to length 1. Zero rows stay zero."""
+    lengths = np.sqrt(np.einsum("ij,ij->i", X, X))[:, None]
+    return X / np.where(lengths > 0, lengths, 1.0)

@@ -1,0 +1,15 @@
+"""The list of methods. Controls, the command's help and the reference table all come from it."""
+
+from subspace_core.catalog.clustering import CLUSTERING
+from subspace_core.catalog.embedding import EMBEDDING
+from subspace_core.catalog.method import Method
+from subspace_core.errors import InputError
+from subspace_core.wording import listed
+
+METHODS: dict[str, Method] = {method.id: method for method in (*EMBEDDING, *CLUSTERING)}
+
+
+def find_method(name: str) -> Method:
+    if str(name).lower() not in METHODS:
+        raise InputError(f"There is no method {name!r}; choose from {listed(METHODS, most=100)}.")
+    return METHODS[name.lower()]

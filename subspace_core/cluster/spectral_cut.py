@@ -1,0 +1,77 @@
+"""From a graph to clusters (Ng, Jordan and Weiss 2002): the last stages of every graph method."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import linalg
+from scipy.cluster.hierarchy import cut_tree, linkage
+from scipy.spatial.distance import squareform
+
+from subspace_core.arrays import Array, Sparse, unit_rows
+from subspace_core.errors import InputError
+from subspace_core.solvers.lloyd import best_kmeans, in_order_of_appearance
+from subspace_core.solvers.sparse_eigen import Spectrum, laplacian_spectrum
+from subspace_core.stages import Stage
+from subspace_core.wording import counted
+
+MOST_ESTIMATED = 50
+Gaps = Callable[[Array, Array], Array]  # (points, groups) -> how far apart each two groups are
+
+
+@dataclass(frozen=True)
+class Cut:
+    labels: Array
+    notes: tuple[str, ...] = ()
+
+
+def check_cluster_count(n_clusters: int | None, distinct: int, rows: int) -> None:
+    if n_clusters is not None and n_clusters > distinct:
+        points = counted(distinct, "point" if distinct == rows else "distinct point")
+        raise InputError(f"{n_clusters:,} clusters cannot be made from {points}; ask for at most {distinct:,}.")
+
+
+def spectrum_for(affinity: Stage[Sparse], n_clusters: int | None) -> Stage[Spectrum]:
+    """Find a round number of eigenpairs, so that most changes of `n_clusters` reuse them."""
+    count = MOST_ESTIMATED + 1 if n_clusters is None else 16 * (n_clusters // 16 + 1)
+    return affinity.then(laplacian_spectrum, count)
+
+
+def estimate_cluster_count(spectrum: Spectrum) -> int:
+    """Find the largest gap between the fourth roots of the eigenvalues.
+
+    Plain gaps grow along the spectrum of a long, thin cluster, and ratios see nothing but exact zeros.
+    """
+    most = min(len(spectrum.values) - 1, max(2, len(spectrum.pieces) // 3))
+    if spectrum.piece_count > most or most < 2:
+        return max(1, min(spectrum.piece_count, MOST_ESTIMATED))
+    return 2 + int(np.diff(spectrum.values[1 : most + 1] ** 0.25).argmax())
+
+
+def spectral_coordinates(spectrum: Spectrum, n_clusters: int) -> Array:
+    return unit_rows(spectrum.vectors[:, :n_clusters])
+
+
+def cut(spectrum: Spectrum, X: Array, n_clusters: int | None, gaps: Gaps, random_state: int) -> Cut:
+    """Cut the graph. Where it is in more pieces than clusters it cannot say which belong together, so `gaps` does."""
+    linked = spectrum.pieces >= 0
+    if not linked.any():
+        raise InputError("No point can be linked to any other; choose another method or preparation.")
+    count = n_clusters or estimate_cluster_count(spectrum)
+    if count > linked.sum():
+        raise InputError(f"Only {counted(linked.sum(), 'point')} have links; ask for at most that many clusters.")
+    labels, notes = spectrum.pieces[linked], []
+    if spectrum.piece_count > count:
+        tree = linkage(squareform(gaps(X[linked], labels), checks=False), "single")
+        labels = cut_tree(tree, count)[labels, 0]
+        notes.append(f"The graph falls into {spectrum.piece_count:,} pieces; the closest were joined to make {count}.")
+    elif spectrum.piece_count < count:
+        coordinates = spectral_coordinates(spectrum, count)[linked]
+        # Pivoted QR picks rows that are as nearly orthogonal as can be: one from each cluster, if they are clear.
+        pivots = linalg.qr(spectrum.vectors[linked, :count].T, mode="r", pivoting=True)[1][:count]
+        labels = best_kmeans(coordinates, count, 4, random_state, start=coordinates[pivots])
+    everyone = np.full(len(X), np.bincount(labels).argmax())
+    everyone[linked] = labels
+    if not linked.all():
+        notes.append(f"{counted((~linked).sum(), 'point')} without any link went to the largest cluster.")
+    return Cut(in_order_of_appearance(everyone), tuple(notes))

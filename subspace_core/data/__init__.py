@@ -1,0 +1,1 @@
+"""Datasets: the container, file readers, generators and preparation."""

@@ -1,0 +1,51 @@
+"""Repeated rows, merged for a graph method and restored afterwards.
+
+A point's copy is its perfect neighbour, so copies would link only to each other and shatter the graph.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from subspace_core.arrays import Array, Sparse
+from subspace_core.errors import InputError
+from subspace_core.wording import counted
+
+
+@dataclass(frozen=True)
+class Distinct:
+    points: Array
+    first: Array  # the row where each distinct point first stands
+    of_row: Array  # each row's distinct point
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        repeats = len(self.of_row) - len(self.first)
+        return (f"Merged {counted(repeats, 'repeated row')}; copies share one result.",) if repeats else ()
+
+    def links(self, graph: Sparse) -> Sparse:
+        """Give every copy its point's links, each aimed at the first copy of the other end."""
+        count = len(self.of_row)
+        if count == len(self.first):
+            return graph
+        rows = graph[self.of_row]
+        return sparse.csr_array((rows.data, self.first[rows.indices], rows.indptr), (count, count))
+
+    def affinity(self, graph: Sparse) -> Sparse:
+        links = self.links(graph)
+        return links if links is graph else links.maximum(links.T).tocsr()
+
+
+def distinct_rows(X: Array) -> Distinct:
+    # Equal rows have equal checksums, so most data is cleared without comparing any rows.
+    weights = np.random.default_rng(0).integers(2**62, size=X.shape[1], dtype=np.uint64) * 2 + 1
+    bits = (X + 0.0).view(np.uint64)  # adding zero turns −0 into 0
+    first = of_row = np.arange(len(X))
+    if len(np.unique((bits ^ (bits >> 32)) @ weights)) < len(X):
+        whole_rows = bits.view(np.dtype((np.void, 8 * X.shape[1]))).ravel()
+        _, where, codes = np.unique(whole_rows, return_index=True, return_inverse=True)
+        first, of_row = np.unique(where[codes], return_inverse=True)
+    if len(first) < 2:
+        raise InputError("All rows are the same once prepared; give rows that differ, or choose another preparation.")
+    return Distinct(X if len(first) == len(X) else X[first], first, of_row)

@@ -1,0 +1,168 @@
+"""From a dataset to the dense, complete points that a method sees.
+
+A preparation is one or more steps joined by "+", such as "lighting+pca:100".
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import ndimage, sparse
+
+from subspace_core import limits
+from subspace_core.arrays import Array, Matrix, unit_rows
+from subspace_core.data.dataset import Dataset
+from subspace_core.errors import InputError
+from subspace_core.progress import report
+from subspace_core.solvers.principal import centre, leading_scores
+from subspace_core.wording import counted, listed
+
+PCA_DIMENSIONS = 50
+
+
+@dataclass(frozen=True)
+class Step:
+    title: str
+    done: str  # how it is named beside a plot
+    help: str
+    apply: Callable[[Matrix, Dataset], Matrix]
+    needs_images: bool = False
+
+
+@dataclass(frozen=True)
+class Prepared:
+    points: Array
+    notes: tuple[str, ...]
+
+
+def _dense(X: Matrix) -> Array:
+    if not sparse.issparse(X):
+        return X
+    limits.check_cells(*X.shape, remedy="reduce the sparse data first with prepare=pca")
+    return X.toarray()
+
+
+def _rescale(X: Matrix, _: Dataset) -> Array:
+    X = _dense(X)
+    spread = centre(X)[0].std(axis=0)
+    # A column that varies only by rounding is constant; dividing by its spread would blow the rounding up.
+    size = np.abs(X).max(axis=0)
+    return X / np.where(spread > 1e-14 * size, spread, np.where(size > 0, size, 1.0))
+
+
+def _unit(X: Matrix, _: Dataset) -> Matrix:
+    if not sparse.issparse(X):
+        return unit_rows(X)
+    lengths = np.sqrt(X.multiply(X).sum(axis=1))
+    return sparse.diags_array(1 / np.where(lengths > 0, lengths, 1.0)) @ X
+
+
+def _even_lighting(X: Matrix, data: Dataset) -> Array:
+    """Light multiplies the grey level, so take its logarithm, then remove the local mean and contrast."""
+    X = _dense(X)
+    if not data.image_shape or X.shape[1] != np.prod(data.image_shape):
+        raise InputError("Lighting can only be evened out on images; give the data an image shape, and do it first.")
+    darkest = min(X.min(), 0.0)
+    logs = np.log1p((X - darkest) * (255 / (X.max() - darkest or 1.0))).reshape(-1, *data.image_shape)
+    logs -= ndimage.gaussian_filter(logs, 1.0, axes=(1, 2))
+    logs /= np.sqrt(ndimage.gaussian_filter(logs**2, 1.0, axes=(1, 2)) + 1e-4)
+    return unit_rows(logs.reshape(len(X), -1))
+
+
+def _tfidf(X: Matrix, data: Dataset) -> Matrix:
+    counts = sparse.csr_array(X)
+    rarity = 1 + np.log((1 + X.shape[0]) / (1 + (counts != 0).sum(axis=0)))
+    return _unit(counts @ sparse.diags_array(rarity), data)
+
+
+STEPS = {
+    "none": Step("None", "values as given", "Use the values as they are.", lambda X, _: X),
+    "standardize": Step(
+        "Standardise",
+        "columns standardised",
+        "Give each column mean 0 and spread 1. For columns in different units.",
+        lambda X, data: centre(_rescale(X, data))[0],
+    ),
+    "rescale": Step(
+        "Rescale columns",
+        "columns rescaled, not centred",
+        "Give each column spread 1 but keep the origin, which linear subspaces pass through.",
+        _rescale,
+    ),
+    "unit": Step("Unit length", "rows at unit length", "Scale each row to length 1, so only its direction counts.", _unit),
+    "lighting": Step(
+        "Even out lighting",
+        "lighting evened out",
+        "Remove each image's local brightness and contrast, then scale it to unit length.",
+        _even_lighting,
+        needs_images=True,
+    ),
+    "tfidf": Step("TF-IDF", "TF-IDF weights", "Weight word counts by their rarity, at unit length.", _tfidf),
+}
+
+
+def automatic(data: Dataset, linear: bool) -> str:
+    """Return the preparation that suits `data`. `linear` says that the method's subspaces pass through the origin."""
+    if data.kind == "text":
+        return "tfidf+pca:100+unit"
+    if sparse.issparse(data.X):
+        return "pca:100+unit" if linear else "pca:100"
+    if data.image_shape and linear:
+        return "unit"  # otherwise every image would be rebuilt from the brightest ones
+    if not data.same_units:
+        ranges = np.fmax.reduce(data.X) - np.fmin.reduce(data.X)
+        ranges = ranges[ranges > 1e-14 * np.fmax.reduce(np.abs(data.X))]
+        if len(ranges) and ranges.max() > 10 * ranges.min():
+            return "rescale" if linear else "standardize"
+    return "none"
+
+
+def parse(preparation: str) -> list[tuple[str, int]]:
+    """Return each step's name, with the number of dimensions for "pca"."""
+    steps = []
+    for text in str(preparation).lower().replace("standardise", "standardize").split("+"):
+        name, _, size = text.strip().partition(":")
+        if name == "pca" and (not size or (size.isdecimal() and int(size) > 0)):
+            steps.append((name, int(size or PCA_DIMENSIONS)))
+        elif name in ("auto", *STEPS) and not size:
+            steps.append((name, 0))
+        else:
+            known = listed(["auto", *STEPS, "pca:N"], most=20)
+            raise InputError(f"There is no preparation {text!r}; choose from {known}, or join some with +.")
+    return steps
+
+
+def spell_out(data: Dataset, preparation: str, linear: bool) -> str:
+    """Return the preparation in its standard spelling, with "auto" replaced by what it stands for."""
+    words = (f"pca:{size}" if size else name for name, size in parse(preparation))
+    return "+".join(automatic(data, linear) if word == "auto" else word for word in words)
+
+
+def keeps_columns(preparation: str) -> bool:
+    """Whether the prepared columns are still the dataset's own."""
+    return "pca" not in preparation
+
+
+def describe(preparation: str) -> str:
+    steps = [step for step in parse(preparation) if step[0] != "none"] or [("none", 0)]
+    return ", ".join(f"PCA to {counted(size, 'dimension')}" if size else STEPS[name].done for name, size in steps)
+
+
+def prepare(data: Dataset, preparation: str, linear: bool) -> Prepared:
+    """Fill the gaps, then apply a preparation that `spell_out` returned."""
+    report("Preparing the data")
+    X, gaps = _fill_gaps(data.X)
+    for name, size in parse(preparation):
+        X = leading_scores(X, size, centred=not linear) if size else STEPS[name].apply(X, data)
+    notes = (f"Filled {counted(gaps, 'missing cell')} with the mean of the column.",) if gaps else ()
+    return Prepared(np.ascontiguousarray(_dense(X)), notes)
+
+
+def _fill_gaps(X: Matrix) -> tuple[Matrix, int]:
+    gaps = np.isnan(X.data if sparse.issparse(X) else X)
+    if not gaps.any():
+        return X, 0
+    X = _dense(X)
+    gaps = np.isnan(X)
+    means = np.nansum(X, axis=0) / np.maximum((~gaps).sum(axis=0), 1)
+    return np.where(gaps, means, X), int(gaps.sum())

@@ -1,0 +1,100 @@
+"""A grid of cells as a dataset."""
+
+import numpy as np
+import pandas as pd
+
+from subspace_core.arrays import Array, check_shape
+from subspace_core.data.dataset import Dataset
+from subspace_core.data.readers.delimited import Cells
+from subspace_core.data.readers.layout import find_layout
+from subspace_core.data.readers.numbers import Readings, read_numbers
+from subspace_core.data.readers.roles import find_column, guess_label, is_identifier
+from subspace_core.errors import InputError
+from subspace_core.wording import counted, listed, quoted, unique_names
+
+
+def _decimal_mark(name: str, cells: pd.Series, column: Readings, evidence: set[str | None], separator: str) -> str:
+    """Decide whether 1,234 is about one or about a thousand: by its column, the other columns, then the separator."""
+    if column.mark or not len(column.differing):
+        return column.mark or "."
+    if len(marks := evidence - {None}) == 1:
+        return str(marks.pop())
+    example = cells.iloc[column.differing[0]]
+    if separator == "," or ("." in example and separator != ";"):
+        return "."
+    raise InputError(
+        f"{quoted(example)} in line {cells.index[column.differing[0]]}, column {quoted(name)}, could have a decimal mark "
+        "or a thousands separator; save the file without thousands separators, with commas between cells."
+    )
+
+
+def _check_numbers(name: str, cells: pd.Series, values: Array, unread: Array) -> None:
+    for bad, what in ((unread, "not a number like the rest"), (np.isinf(values), "infinite")):
+        if bad.any():
+            raise InputError(
+                f"{quoted(cells.iloc[bad.argmax()])} in line {cells.index[bad.argmax()]}, column {quoted(name)}, "
+                f"is {what}; replace it with a number, or leave the cell empty."
+            )
+
+
+def _labels(cells: pd.Series, values: Array | None) -> Array:
+    if values is not None:
+        exact = (np.abs(values) < 2**53).all() and (values == np.round(values)).all()
+        return values.astype(np.int64) if exact else values
+    # "Setosa" and "setosa " are one class, under the spelling that comes first. "a" and "A" may well be two.
+    spelling = cells.where(cells.str.len() == 1, cells.str.casefold())
+    return cells.groupby(spelling).transform("first").to_numpy(object, na_value=None)
+
+
+def table_dataset(cells: Cells, label: str | None) -> Dataset:
+    layout = find_layout(cells.grid)
+    check_shape(*layout.body.shape)
+    headings = layout.header or [""] * layout.body.shape[1]
+    names = unique_names([heading or f"column {place + 1}" for place, heading in enumerate(headings)])
+    body = layout.body.set_axis(names, axis=1)
+    readings = {name: read_numbers(body[name]) for name in names}
+    present = {name: (~column.missing).sum() for name, column in readings.items()}
+    numeric = [n for n, c in readings.items() if min(c.unread(".").sum(), c.unread(",").sum()) < present[n] / 2]
+    evidence = {readings[name].mark for name in numeric}
+    marks = {name: _decimal_mark(name, body[name], readings[name], evidence, cells.separator) for name in numeric}
+    values = {name: readings[name].by_mark[mark] for name, mark in marks.items()}
+    unread = {name: readings[name].unread(mark) for name, mark in marks.items()}
+
+    identifiers = [
+        name
+        for place, (name, heading) in enumerate(zip(names, headings, strict=True))
+        if name in values
+        and (
+            is_identifier(heading, body[name], values[name], first=place == 0 and len(numeric) > 1)
+            or (place == 0 and layout.header and not heading and body[name].is_unique)
+        )
+    ]
+    features = {name: values[name] for name in numeric if name not in identifiers}
+    texts = {name: body[name].str.strip().mask(readings[name].missing) for name in names if name not in features}
+    if label is None:
+        label = guess_label(texts, features, names, layout.header is not None)
+    elif label:
+        label = find_column(names, label)
+    y = None
+    if label:
+        text = body[label].str.strip()
+        # In a column of words, "None" and "-" are more likely classes than gaps.
+        text = text.mask(readings[label].missing & ~text.str.lower().isin(["none", "nil", "-"]))
+        y = _labels(text, values[label] if label in values and not unread[label].any() else None)
+        features.pop(label, None)
+    if not features:
+        raise InputError("The file has no numeric column to use as a feature; add at least one column of measurements.")
+    for name in features:
+        _check_numbers(name, body[name], values[name], unread[name])
+
+    X = np.column_stack(list(features.values()))
+    others = [name for name in names if name not in features]
+    notes = [*cells.notes, *layout.notes]
+    notes += ["Numbers have decimal commas."] * any(marks[name] == "," for name in features)
+    notes += [f"{quoted(label)} holds the labels."] * bool(label)
+    if aside := [name for name in others if name != label]:
+        notes.append(f"Kept beside the points, not as features: {listed(map(quoted, aside))}.")
+    if gaps := int(np.isnan(X).sum()):
+        notes.append(f"Missing: {counted(gaps, 'cell')}.")
+    meta = body[others].reset_index(drop=True)
+    return Dataset(X, y, feature_names=list(features), meta=meta, label_name=label or "label", notes=notes)

@@ -1,0 +1,1 @@
+"""Embedding methods, one to a file."""

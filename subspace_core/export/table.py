@@ -1,0 +1,36 @@
+"""A result as the user's own table, with columns added."""
+
+import pandas as pd
+
+from subspace_core.result import Result
+from subspace_core.wording import unique_names
+
+# Text that a spreadsheet would run as a formula. A signed number is not such text.
+_FORMULA = r"^\s*[=@+-]|^[\t\r]"
+_NUMBER = r"\s*[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?\s*|-+"
+
+
+def result_table(result: Result) -> pd.DataFrame:
+    """One row for each row of the data: its other columns, then `cluster`, `dim1`…, `score` and `is_outlier`."""
+    axes = () if result.embedding is None else result.embedding.T
+    found = {"cluster": result.labels} | {f"dim{place + 1}": axis for place, axis in enumerate(axes)}
+    found |= {"score": result.scores, "is_outlier": result.is_outlier}
+    meta = result.data.meta
+    added = pd.DataFrame({name: values for name, values in found.items() if values is not None}, index=meta.index)
+    # The added columns keep their names, so that programs can rely on them.
+    meta.columns = unique_names([*added.columns, *meta.columns])[added.shape[1] :]
+    return pd.concat([meta, added], axis=1)
+
+
+def _as_text(cells: pd.Series) -> pd.Series:
+    if pd.api.types.is_numeric_dtype(cells):
+        return cells
+    text = cells.astype(str)
+    return text.mask(text.str.contains(_FORMULA) & ~text.str.fullmatch(_NUMBER), "'" + text)
+
+
+def csv_text(table: pd.DataFrame) -> str:
+    """Write CSV in which text that a spreadsheet would run has a leading apostrophe."""
+    safe = pd.DataFrame({name: _as_text(table[name]) for name in table})
+    # With these line ends the writer quotes a bare carriage return too, which would otherwise start a new row.
+    return safe.to_csv(index=False, header=list(_as_text(pd.Series(table.columns))), lineterminator="\r\n")

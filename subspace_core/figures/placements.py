@@ -1,0 +1,69 @@
+"""Ways to lay the points out."""
+
+import math
+
+import numpy as np
+
+from subspace_core.arrays import Array
+from subspace_core.catalog import METHODS
+from subspace_core.data.preparation import keeps_columns
+from subspace_core.figures.scatter import Placement
+from subspace_core.result import Result
+from subspace_core.solvers.principal import centre, principal_axes
+from subspace_core.stages import Stage
+
+
+def _overview(points: Array) -> tuple[Array, Array]:
+    principal = principal_axes(centre(points)[0], 3)
+    return principal.scores, principal.energy / (principal.total or 1.0)
+
+
+def points_placement(points: Stage[Array], names: tuple[str, ...] | None) -> Placement:
+    """The points themselves if they have at most three columns, or else their first principal components."""
+    if points.value.shape[1] <= 3:
+        return Placement(points.value, names or ("PC 1", "PC 2", "PC 3")[: points.value.shape[1]])
+    scores, shares = points.then(_overview).value
+    return Placement(scores, [f"PC {place + 1} ({share:.0%})" for place, share in enumerate(shares)])
+
+
+def _prepared(result: Result) -> Stage[Array]:
+    return Stage(result.points, (result.data.digest, result.recipe["prepare"], METHODS[result.recipe["method"]].linear))
+
+
+def data_placement(result: Result) -> Placement:
+    names = result.data.feature_names if keeps_columns(result.recipe["prepare"]) else None
+    return points_placement(_prepared(result), names)
+
+
+def data_shows_well(result: Result) -> bool:
+    """Whether three axes hold most of the data's variance."""
+    return result.points.shape[1] <= 3 or bool(_prepared(result).then(_overview).value[1].sum() > 0.8)
+
+
+def embedding_placement(result: Result) -> Placement:
+    assert result.embedding is not None
+    titles = [f"dim {place + 1}" for place in range(min(result.embedding.shape[1], 3))]
+    if "variance_shares" in result.details:
+        shares = np.pad(result.details["variance_shares"], (0, 3))
+        titles = [f"{title} ({share:.0%})" for title, share in zip(titles, shares, strict=False)]
+    return Placement(result.embedding, titles)
+
+
+def spectral_placement(result: Result) -> Placement:
+    coordinates = result.details["spectral_coordinates"]
+    return Placement(coordinates if coordinates.shape[1] <= 3 else _overview(coordinates)[0])
+
+
+def clusters_placement(result: Result) -> Placement:
+    """Each cluster on its own first two axes, in a cell of its own. Lengths compare only within a cell."""
+    assert result.embedding is not None and result.labels is not None
+    dimensions = result.details["dimensions"]
+    across = math.ceil(math.sqrt(1.3 * len(dimensions)))
+    coordinates, captions = np.pad(result.embedding[:, :2], ((0, 0), (0, 1)))[:, :2], []
+    for label, dimension in enumerate(dimensions):
+        rows = result.labels == label
+        own = coordinates[rows] - (coordinates[rows].max(axis=0) + coordinates[rows].min(axis=0)) / 2
+        x, y = 2.5 * (label % across), -2.8 * (label // across)
+        coordinates[rows] = own / (np.abs(own).max() or 1.0) + (x, y)
+        captions.append((x, y + 1.3, f"{label} · {dimension}D"))
+    return Placement(coordinates, captions=captions)

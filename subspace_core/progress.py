@@ -1,0 +1,33 @@
+"""Progress reports, which are also the moments at which a run can be cancelled."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Progress:
+    """What a run is doing, and the share of that stage that is done."""
+
+    stage: str
+    fraction: float
+
+
+Listener = Callable[[Progress], object]
+_listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
+
+
+@contextmanager
+def listening(listener: Listener | None) -> Iterator[None]:
+    token = _listener.set(listener)
+    try:
+        yield
+    finally:
+        _listener.reset(token)
+
+
+def report(stage: str, fraction: float = 0.0) -> None:
+    """Tell the current run's listener, which may raise `Cancelled`."""
+    if listener := _listener.get():
+        listener(Progress(stage, fraction))

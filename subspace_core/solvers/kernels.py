@@ -1,0 +1,49 @@
+"""How inner loops are compiled, and the smallest of them."""
+
+from typing import Any
+
+from numba import njit
+from numba.extending import register_jitable
+
+from subspace_core.arrays import Array
+
+# Kernels free the GIL and run on our own thread pool: numba's `parallel=True` can abort a threaded server.
+# They allocate nothing, so reference counting is off (`_nrt`); it would cost more than their short loops.
+_OPTIONS: dict[str, Any] = {"fastmath": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+kernel: Any = njit(cache=True, nogil=True, **_OPTIONS)
+# A function that only kernels call. It compiles sooner for having no entry from Python.
+inner: Any = register_jitable(**_OPTIONS)
+
+
+@inner
+def dot(a: Array, b: Array, width: int) -> float:
+    total = 0.0
+    for i in range(width):
+        total += a[i] * b[i]
+    return total
+
+
+@inner
+def dot_rows(X: Array, rows: Array, count: int, vector: Array, width: int, out: Array) -> None:
+    """out[a] = X[rows[a]] · vector, four rows at a time so that they share the loads of `vector`."""
+    for a in range(0, count, 4):
+        b, c, d = min(a + 1, count - 1), min(a + 2, count - 1), min(a + 3, count - 1)
+        row_a, row_b, row_c, row_d = X[rows[a]], X[rows[b]], X[rows[c]], X[rows[d]]
+        sum_a = sum_b = sum_c = sum_d = 0.0
+        for i in range(width):
+            sum_a += row_a[i] * vector[i]
+            sum_b += row_b[i] * vector[i]
+            sum_c += row_c[i] * vector[i]
+            sum_d += row_d[i] * vector[i]
+        out[a], out[b], out[c], out[d] = sum_a, sum_b, sum_c, sum_d
+
+
+@inner
+def subtract_rows(X: Array, rows: Array, count: int, weights: Array, width: int, out: Array) -> None:
+    """out −= Σ weights[a] X[rows[a]], four rows at a time so that they share the stores to `out`."""
+    for a in range(0, count, 4):
+        b, c, d = min(a + 1, count - 1), min(a + 2, count - 1), min(a + 3, count - 1)
+        row_a, row_b, row_c, row_d = X[rows[a]], X[rows[b]], X[rows[c]], X[rows[d]]
+        w_a, w_b, w_c, w_d = weights[a], weights[b] * (b > a), weights[c] * (c > b), weights[d] * (d > c)
+        for i in range(width):
+            out[i] -= w_a * row_a[i] + w_b * row_b[i] + w_c * row_c[i] + w_d * row_d[i]

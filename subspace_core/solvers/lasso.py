@@ -1,0 +1,35 @@
+"""Sparse self-expression: every point as a lasso fit of the others."""
+
+from functools import partial
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy import sparse
+
+from subspace_core.arrays import Sparse, complete_matrix
+from subspace_core.parameters import ALPHA
+from subspace_core.solvers import lasso_gram, lasso_scan
+from subspace_core.solvers.threads import map_blocks, serial_blas
+
+_LARGEST_GRAM = 5000  # points; 200 MB
+
+
+def self_expression(X: ArrayLike, alpha: float = 50) -> Sparse:
+    """Return the CSR matrix C whose row i rebuilds point i from the other points.
+
+    Row i minimises ½‖x_i − Σ_j c_j x_j‖² + λ_i‖c‖₁ with c_i = 0 and λ_i = max_{j≠i} |x_i·x_j| / alpha.
+    A larger alpha fits more closely, with more neighbours. X (points x columns) is used as given.
+    """
+    alpha = ALPHA.check(alpha)
+    points = complete_matrix(X)
+    points = points / (np.abs(points).max() or 1.0)  # C does not depend on the unit, but float32 has a short range
+    count, width = points.shape
+    if count <= max(width, min(4 * width, _LARGEST_GRAM)):
+        work, size = partial(lasso_gram.express_block, points @ points.T, min(count, width), alpha), 32
+    else:
+        with serial_blas():  # idle BLAS threads spin for a while, on the cores that the blocks are about to need
+            sketch = lasso_scan.principal_sketch(points, alpha)
+        work, size = partial(lasso_scan.express_block, sketch, alpha), 128
+    representation = sparse.vstack(map_blocks(work, count, size, "Rebuilding each point from the others"), "csr")
+    representation.sort_indices()
+    return representation

@@ -1,0 +1,73 @@
+"""Principal axes of a matrix, by the covariance route or the Gram route, whichever is smaller."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import linalg, sparse
+from scipy.sparse.linalg import LinearOperator, aslinearoperator, eigsh, svds
+
+from subspace_core.arrays import Array, Matrix
+
+NEGLIGIBLE = 1e-14  # an eigenvalue below this share of the largest is rounding
+
+
+@dataclass(frozen=True)
+class Principal:
+    scores: Array  # points x axes
+    axes: Array  # axes x columns, orthonormal; zero where the data has no more directions
+    energy: Array  # each axis's sum of squared scores
+    total: float  # the sum of squares of the whole matrix
+
+
+def centre(X: Array) -> tuple[Array, Array]:
+    """Return X less its mean, and the mean. Going by the first row keeps huge offsets and constant columns exact."""
+    centred = X - X[0]
+    shift = centred.mean(axis=0)
+    centred -= shift
+    return centred, X[0] + shift
+
+
+def leading_signs(vectors: Array) -> Array:
+    """The sign that makes each column's largest entry positive. Near ties go to the first, so rounding cannot flip it."""
+    sizes = np.abs(vectors)
+    largest = (sizes >= sizes.max(axis=0) * (1 - 1e-6)).argmax(axis=0)
+    return np.where(vectors[largest, np.arange(vectors.shape[1])] < 0, -1.0, 1.0)
+
+
+def top_eigenpairs(matrix: Array, count: int) -> tuple[Array, Array]:
+    """Return the `count` algebraically largest eigenvalues of a symmetric matrix, falling, and their vectors."""
+    size = len(matrix)
+    count = min(count, size)
+    if size > max(300, 20 * count) and matrix.any():
+        values, vectors = eigsh(matrix, count, which="LA", rng=0, tol=1e-12)
+    else:
+        values, vectors = linalg.eigh(matrix, driver="evd", check_finite=False)
+    order = np.argsort(-values, kind="stable")[:count]
+    return values[order], vectors[:, order] * leading_signs(vectors[:, order])
+
+
+def principal_axes(X: Array, count: int) -> Principal:
+    """Return the leading `count` axes of X as given (centre it first for PCA), or as many as its shape allows."""
+    wide = X.shape[1] > X.shape[0]
+    product = X @ X.T if wide else X.T @ X
+    energy, vectors = top_eigenpairs(product, count)
+    real = energy > NEGLIGIBLE * energy[0]
+    energy, vectors = energy * real, vectors * real
+    if wide:
+        lengths = np.sqrt(energy)
+        axes = (vectors / np.where(real, lengths, 1.0)).T @ X
+        signs = leading_signs(axes.T)
+        return Principal(vectors * (lengths * signs), axes * signs[:, None], energy, float(np.trace(product)))
+    return Principal(X @ vectors, vectors.T, energy, float(np.trace(product)))
+
+
+def leading_scores(X: Matrix, count: int, centred: bool) -> Array:
+    """Return the coordinates on the leading axes. Large sparse data stays sparse."""
+    if sparse.issparse(X) and count < min(X.shape) // 2 and X.count_nonzero():
+        operator: LinearOperator = aslinearoperator(X)
+        if centred:
+            operator -= aslinearoperator(np.ones((X.shape[0], 1))) @ aslinearoperator(X.mean(axis=0)[None])
+        left, lengths, right = svds(operator, count, rng=0, tol=1e-6)
+        return (left * (lengths * leading_signs(right.T)))[:, np.argsort(-lengths)]
+    X = X.toarray() if sparse.issparse(X) else X
+    return principal_axes(centre(X)[0] if centred else X, count).scores
