@@ -28,7 +28,19 @@ _HOMES = {
     "self_expression": "solvers.lasso",
 } | {method.estimator: method.module for method in METHODS.values() if method.estimator}
 
-__all__ = ["GENERATORS", "METHODS", "Cancelled", "Dataset", "InputError", "Progress", "Result", "generate", "load", "run", "self_expression"]
+__all__ = [
+    "GENERATORS",
+    "METHODS",
+    "Cancelled",
+    "Dataset",
+    "InputError",
+    "Progress",
+    "Result",
+    "generate",
+    "load",
+    "run",
+    "self_expression",
+]
 __all__ += [name for name in _HOMES if name not in __all__]
 
 

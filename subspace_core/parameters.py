@@ -86,7 +86,9 @@ RANDOM_STATE = Parameter(
 N_CLUSTERS = Parameter(
     "n_clusters", "Clusters", "How many clusters to cut the data into.", None, low=1, usual=(1, 50), if_none="estimated"
 )
-N_COMPONENTS = Parameter("n_components", "Axes", "How many coordinates each point gets.", 2, low=1, high=1000, usual=(1, 10))
+N_COMPONENTS = Parameter(
+    "n_components", "Axes", "How many coordinates each point gets.", 2, low=1, high=1000, usual=(1, 10)
+)
 N_NEIGHBORS = Parameter(
     "n_neighbors",
     "Neighbours",

@@ -1,5 +1,6 @@
 """Small pieces of the sentences that users read."""
 
+import re
 from collections.abc import Iterable
 
 
@@ -19,6 +20,11 @@ def quoted(text: object) -> str:
     """Quote a name or cell from the user's file, on one line."""
     line = " ".join(str(text).split())
     return f"“{line if len(line) <= 40 else line[:39] + '…'}”"
+
+
+def natural_key(text: str) -> list[str]:
+    """Sorts "s2" before "S10"."""
+    return [part.zfill(20) if part.isdecimal() else part for part in re.split(r"(\d+)", text.casefold())]
 
 
 def unique_names(names: Iterable[str]) -> list[str]:

@@ -16,7 +16,7 @@ CLUSTERING = (
         family="Self-expression",
         yields=("clusters",),
         views=("affinity", "spectrum", "dimensions"),
-        parameters=(replace(ALPHA, by_kind={"tracks": 800, "text": 5}), N_CLUSTERS, SUBSPACE_DIM, RANDOM_STATE),
+        parameters=(replace(ALPHA, by_kind={"tracks": 100_000, "text": 5}), N_CLUSTERS, SUBSPACE_DIM, RANDOM_STATE),
         seconds=lambda n, d: n * (1e-4 + 1e-6 * d + n * 6e-11 * (d + 30)),
         module="cluster.ssc",
         estimator="SparseSubspaceClustering",

@@ -4,8 +4,8 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from subspace_core.arrays import Array
-from subspace_core.cluster.flats import fit_flats
 from subspace_core.cluster.assemble import cluster_fit
+from subspace_core.cluster.flats import fit_flats
 from subspace_core.cluster.spectral_cut import check_cluster_count
 from subspace_core.data.distinct import distinct_rows
 from subspace_core.result import Fit

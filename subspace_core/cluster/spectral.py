@@ -1,9 +1,9 @@
 """Spectral clustering on a self-tuning neighbour graph."""
 
 from subspace_core.arrays import Array
+from subspace_core.cluster.assemble import cluster_fit, with_graph
 from subspace_core.cluster.estimator import GraphClustering
 from subspace_core.cluster.flats import fit_flats
-from subspace_core.cluster.assemble import cluster_fit, with_graph
 from subspace_core.cluster.spectral_cut import check_cluster_count, cut, spectrum_for
 from subspace_core.data.distinct import distinct_rows
 from subspace_core.result import Fit

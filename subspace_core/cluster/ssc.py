@@ -1,9 +1,9 @@
 """Sparse subspace clustering."""
 
 from subspace_core.arrays import Array
+from subspace_core.cluster.assemble import cluster_fit, with_graph
 from subspace_core.cluster.estimator import GraphClustering
 from subspace_core.cluster.flats import fit_flats, join_equal_subspaces, subspace_gaps
-from subspace_core.cluster.assemble import cluster_fit, with_graph
 from subspace_core.cluster.spectral_cut import check_cluster_count, cut, spectrum_for
 from subspace_core.data.distinct import distinct_rows
 from subspace_core.result import Fit
@@ -40,7 +40,12 @@ class SparseSubspaceClustering(GraphClustering):
     method = "ssc"
 
     def __init__(
-        self, n_clusters: int | None = None, alpha: float = 50, *, subspace_dim: int | None = None, random_state: int = 0
+        self,
+        n_clusters: int | None = None,
+        alpha: float = 50,
+        *,
+        subspace_dim: int | None = None,
+        random_state: int = 0,
     ) -> None:
         self.n_clusters = n_clusters
         self.alpha = alpha

@@ -13,7 +13,7 @@ from scipy import sparse
 from subspace_core import limits
 from subspace_core.arrays import Array, Matrix, check_shape, real_matrix
 from subspace_core.errors import InputError
-from subspace_core.wording import listed, quoted
+from subspace_core.wording import listed, natural_key, quoted
 
 KINDS = ("table", "images", "tracks", "video", "text")
 _LARGEST = 1e100  # sums of squares must stay finite
@@ -125,12 +125,16 @@ class Dataset:
             return np.full(len(self), -1), []
         known = pd.Series(self.y) if self.outliers is None else pd.Series(self.y).mask(self.outliers)
         codes, values = pd.factorize(known, sort=True)
+        if all(isinstance(value, str) for value in values):
+            order = sorted(range(len(values)), key=lambda code: natural_key(values[code]))
+            codes, values = np.append(np.argsort(order), -1)[codes].astype(int), values[order]
         return codes, [f"{value:.15g}" if isinstance(value, float) else str(value) for value in values]
 
     def replace(self, **changes: Any) -> "Dataset":
         fields = ("X", "y", "kind", "image_shape", "feature_names", "meta", "label_name", "notes", "name", "outliers")
         same_units = self.same_units and self.kind == "table"
-        return Dataset(**{field: getattr(self, field) for field in fields} | {"same_units": same_units} | changes)
+        kept: dict[str, Any] = {field: getattr(self, field) for field in fields}
+        return Dataset(**kept | {"same_units": same_units} | changes)
 
     def subset(self, rows: Any) -> "Dataset":
         """Keep the rows given by numbers, a mask or a slice."""
@@ -193,7 +197,13 @@ def _image_shape(shape: Sequence[int] | None, kind: str, columns: int) -> tuple[
             raise InputError(f"Data of kind {kind!r} needs the images' size; give image_shape=(height, width).")
         return None
     sides = np.ravel(shape)
-    if len(sides) != 2 or sides.dtype.kind not in "iuf" or (sides % 1).any() or sides.min() < 1 or sides.prod() != columns:
+    if (
+        len(sides) != 2
+        or sides.dtype.kind not in "iuf"
+        or (sides % 1).any()
+        or sides.min() < 1
+        or sides.prod() != columns
+    ):
         raise InputError(
             f"The image shape {sides.tolist()} does not match {columns:,} columns; "
             "give a height and a width whose product is the number of columns."

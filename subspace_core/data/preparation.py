@@ -38,7 +38,7 @@ class Prepared:
 def _dense(X: Matrix) -> Array:
     if not sparse.issparse(X):
         return X
-    limits.check_cells(*X.shape, remedy="reduce the sparse data first with prepare=pca")
+    limits.check_cells(X.shape[0], X.shape[1], "reduce the sparse data first with prepare=pca")
     return X.toarray()
 
 
@@ -89,7 +89,9 @@ STEPS = {
         "Give each column spread 1 but keep the origin, which linear subspaces pass through.",
         _rescale,
     ),
-    "unit": Step("Unit length", "rows at unit length", "Scale each row to length 1, so only its direction counts.", _unit),
+    "unit": Step(
+        "Unit length", "rows at unit length", "Scale each row to length 1, so only its direction counts.", _unit
+    ),
     "lighting": Step(
         "Even out lighting",
         "lighting evened out",

@@ -30,5 +30,7 @@ SAMPLES = {
     "breast-cancer": Sample(
         "Breast cancer", "Cell nuclei from 569 tumours (Wolberg, Street and Mangasarian).", "load_breast_cancer"
     ),
-    "digits": Sample("Digits", "1,797 handwritten digits of 8 x 8 pixels (Alpaydin and Kaynak).", "load_digits", (8, 8)),
+    "digits": Sample(
+        "Digits", "1,797 handwritten digits of 8 x 8 pixels (Alpaydin and Kaynak).", "load_digits", (8, 8)
+    ),
 }

@@ -1,6 +1,7 @@
 """The small charts that explain a result."""
 
 import math
+from typing import Any
 
 import numpy as np
 
@@ -23,15 +24,18 @@ def spectrum_chart(values: Array, used: int) -> Figure:
         "type": "scatter",
         "mode": "markers",
         "x": np.arange(1, len(values) + 1),
-        "y": values,
+        "y": np.sqrt(values),  # the gaps that matter are among the smallest
+        "customdata": values,
         "marker": {"size": 9, "color": [style.color(0 if place < used else -1) for place in range(len(values))]},
-        "hovertemplate": "λ<sub>%{x}</sub> = %{y:.3g}<extra></extra>",
+        "hovertemplate": "λ<sub>%{x}</sub> = %{customdata:.3g}<extra></extra>",
     }
     gap = {"type": "line", "x0": used + 0.5, "x1": used + 0.5, "y0": 0, "y1": 1, "yref": "paper"}
     return style.figure(
         [trace],
-        xaxis=_counting_axis(f"the Laplacian's smallest eigenvalues; a jump after the first {used} is a clear cut", len(values)),
-        yaxis=style.axis("eigenvalue"),
+        xaxis=_counting_axis(
+            f"the Laplacian's smallest eigenvalues; a jump after the first {used} is a clear cut", len(values)
+        ),
+        yaxis=style.axis("√eigenvalue"),
         shapes=[gap | {"line": {"color": style.color(1), "dash": "dot", "width": 2}}],
     )
 
@@ -119,7 +123,7 @@ def montage(rows: Array, image_shape: tuple[int, int], across: int) -> Array:
 
 
 def image_axes(title: str) -> dict[str, object]:
-    bare = {"showgrid": False, "showticklabels": False, "constrain": "domain"}
+    bare: dict[str, Any] = {"showgrid": False, "showticklabels": False, "constrain": "domain"}
     return {"xaxis": style.axis(title, **bare), "yaxis": style.axis(autorange="reversed", scaleanchor="x", **bare)}
 
 

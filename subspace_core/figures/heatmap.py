@@ -1,21 +1,24 @@
 """The affinity matrix as a picture."""
 
+from typing import Any
+
 import numpy as np
 
 from subspace_core.arrays import Array, Sparse
 from subspace_core.figures import style
 from subspace_core.figures.style import Figure
 
-_MOST_CELLS = 160  # along each side. Any finer, and a sparse graph's cells would be specks.
+_MOST_CELLS = 128  # along each side. Any finer, and a sparse graph's cells would be specks.
 
 
 def binned(affinity: Sparse, order: Array) -> Array:
-    """Return the total weight between each two runs of rows, with the rows in `order`."""
+    """Return the mean weight between each two runs of rows, with the rows in `order`."""
     count = len(order)
     cells = min(count, _MOST_CELLS)
     cell = np.argsort(order) * cells // count
     pairs = np.repeat(cell, np.diff(affinity.indptr)) * cells + cell[affinity.indices]
-    return np.bincount(pairs, affinity.data, cells * cells).reshape(cells, cells)
+    sizes = np.bincount(cell)
+    return np.bincount(pairs, affinity.data, cells * cells).reshape(cells, cells) / np.outer(sizes, sizes)
 
 
 def affinity_heatmap(affinity: Sparse, labels: Array | None = None) -> Figure:
@@ -49,11 +52,11 @@ def affinity_heatmap(affinity: Sparse, labels: Array | None = None) -> Figure:
                 "hoverinfo": "skip",
             }
         )
-    frame = {"constrain": "domain", "showgrid": False, "showline": True, "mirror": True, "nticks": 7}
+    frame: dict[str, Any] = {"constrain": "domain", "showgrid": False, "showline": True, "mirror": True, "nticks": 7}
     title = "rows, in input order" if labels is None else "rows, sorted by cluster"
     return style.figure(
         traces,
-        xaxis=style.axis(title + (f" (a cell sums about {step:.0f})" if step >= 1.5 else ""), range=[0, count], **frame),
+        xaxis=style.axis(title + (f" (about {step:.0f} to a cell)" if step >= 1.5 else ""), range=[0, count], **frame),
         yaxis=style.axis(range=[count, 0], scaleanchor="x", showticklabels=False, **frame),
         margin={"l": 14, "r": 8, "t": 14, "b": 8},
         meta={"order": order, "on_dark": style.color_scale(style.WEIGHTS_ON_DARK)},

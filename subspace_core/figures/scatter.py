@@ -25,7 +25,14 @@ class Placement:
 def _trace(coordinates: Array, rows: Array, name: str, marker: dict[str, Any]) -> Trace:
     kind = "scatter3d" if coordinates.shape[1] == 3 else "scattergl"
     position = dict(zip("xyz", coordinates[rows].T, strict=False))
-    return {"type": kind, "mode": "markers", "name": style.plain(name), "customdata": rows, "marker": marker, **position}
+    return {
+        "type": kind,
+        "mode": "markers",
+        "name": style.plain(name),
+        "customdata": rows,
+        "marker": marker,
+        **position,
+    }
 
 
 def scatter(placement: Placement, coloring: Coloring, dimensions: int = 2, wrong: Array | None = None) -> Figure:
@@ -45,7 +52,9 @@ def scatter(placement: Placement, coloring: Coloring, dimensions: int = 2, wrong
         shading = {"color": coloring.values[known], "colorscale": style.color_scale(style.VIRIDIS), "showscale": True}
         traces.append(_trace(coordinates, np.flatnonzero(known), "", shading | {"size": size}))
         if not known.all():
-            traces.append(_trace(coordinates, np.flatnonzero(~known), "missing", {"color": style.NEUTRAL, "size": size}))
+            traces.append(
+                _trace(coordinates, np.flatnonzero(~known), "missing", {"color": style.NEUTRAL, "size": size})
+            )
     if wrong is not None and wrong.any():
         ring = {"symbol": "circle-open", "size": size + 4, "color": "#444444"}
         traces.append(_trace(coordinates, np.flatnonzero(wrong), "wrong", ring))
@@ -61,6 +70,9 @@ def scatter(placement: Placement, coloring: Coloring, dimensions: int = 2, wrong
     layout: dict[str, Any] = {"scene": axes | {"aspectmode": "data"}}
     if dimensions == 2:
         layout = axes | {"yaxis": axes["yaxis"] | {"scaleanchor": "x"}}
+    else:
+        for axis in axes.values():
+            del axis["automargin"]
     return style.figure(
         traces,
         showlegend=bool(coloring.title),

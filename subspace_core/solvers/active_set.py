@@ -5,7 +5,7 @@ This is Goldfarb and Idnani's active-set method on the lasso's dual. It admits t
 active atoms' inverse Gram matrix. It can start from any guess, and it copes with linearly dependent atoms.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -131,7 +131,7 @@ def _admit(p: Problem, X: Array, atoms: int, size: int, atom: int) -> int:
     while True:
         outside = _project(p, X, atoms, size, atom)
         step = violation / outside if outside > 0.0 else FORBIDDEN
-        leaving = np.int64(-1)
+        leaving = -1
         for a in range(size):
             if -sign * change[a] * p.sign[a] * step > abs(p.coefficient[a]):
                 step, leaving = abs(p.coefficient[a] / change[a]), a
@@ -156,7 +156,7 @@ def solve(p: Problem, X: Array, atoms: int, guessed: int) -> int:
 
     Returns the number of non-zero coefficients, which are left in `active` and `coefficient`.
     """
-    size = np.int64(0)
+    size: Any = np.int64(0)  # a plain 0 would make numba compile the callees once more, for that constant
     for a in range(guessed):
         outside = _project(p, X, atoms, size, p.active[a])
         if outside > 0.0:
@@ -170,7 +170,7 @@ def solve(p: Problem, X: Array, atoms: int, guessed: int) -> int:
         subtract_rows(p.gram, p.active, size, p.coefficient, atoms, p.correlation)
         for a in range(size):
             p.correlation[p.active[a]] = 0.0
-        worst, bar = np.int64(-1), 0.0
+        worst, bar = -1, 0.0
         for j in range(atoms):
             violation = abs(p.correlation[j]) - p.penalty[j] * (1.0 + TOLERANCE)
             if violation > bar:

@@ -84,7 +84,7 @@ def _bound(scores: Array, tail: Array, own_tail: float, j: int) -> float:
 
 
 @inner
-def _fold(scores: Array, tail: Array, own_tail: float, folded: Array, lanes: Array) -> float:
+def _fold(scores: Array, tail: Array, own_tail: float, folded: Array, lanes: Array) -> np.float32:
     """Keep the largest bound of each group of points, and return a level that about 45 points exceed.
 
     The level is the median of 64 lanes' maxima, which needs no sorting and no branches.
@@ -238,5 +238,9 @@ def express_block(sketch: Sketch, alpha: float, start: int, stop: int) -> Sparse
         if not len(slots):
             break
     used = np.arange(width) < block.size[:, None]
-    parts = block.coefficient[used], block.support[used].astype(np.int32), np.r_[0, block.size.cumsum()].astype(np.int32)
+    parts = (
+        block.coefficient[used],
+        block.support[used].astype(np.int32),
+        np.r_[0, block.size.cumsum()].astype(np.int32),
+    )
     return sparse.csr_array(parts, (rows, count))

@@ -44,7 +44,9 @@ def _insert(values: Array, indices: Array, value: float, index: int) -> None:
 
 
 @kernel
-def _select(X: Array, queries: Array, products: Array, halves: Array, found: Array, squares: Array, near: Array) -> None:
+def _select(
+    X: Array, queries: Array, products: Array, halves: Array, found: Array, squares: Array, near: Array
+) -> None:
     """Find each query's nearest points. The float32 `products` only bound the distances; float64 decides."""
     for row in range(len(queries)):
         product, best, index = products[row], squares[row], found[row]

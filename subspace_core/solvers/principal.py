@@ -28,7 +28,7 @@ def centre(X: Array) -> tuple[Array, Array]:
 
 
 def leading_signs(vectors: Array) -> Array:
-    """The sign that makes each column's largest entry positive. Near ties go to the first, so rounding cannot flip it."""
+    """The sign that makes each column's largest entry positive. Near ties go to the first, despite rounding."""
     sizes = np.abs(vectors)
     largest = (sizes >= sizes.max(axis=0) * (1 - 1e-6)).argmax(axis=0)
     return np.where(vectors[largest, np.arange(vectors.shape[1])] < 0, -1.0, 1.0)

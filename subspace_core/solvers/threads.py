@@ -14,7 +14,7 @@ from threadpoolctl import ThreadpoolController
 from subspace_core.progress import report
 
 T = TypeVar("T")
-CORES: int = config.NUMBA_NUM_THREADS  # type: ignore[attr-defined]
+CORES: int = config.NUMBA_NUM_THREADS
 
 _lock = threading.Lock()
 _holders = 0

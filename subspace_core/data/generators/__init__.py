@@ -19,16 +19,15 @@ class Generator:
     idea: str
     make: Callable[..., Dataset]
     own_parameters: tuple[Parameter, ...]
+    seed: int = 0
 
     @property
     def parameters(self) -> tuple[Parameter, ...]:
-        return (*self.own_parameters, RANDOM_STATE)
+        return (*self.own_parameters, replace(RANDOM_STATE, default=self.seed))
 
 
 def _points(default: int) -> Parameter:
-    return Parameter(
-        "n_points", "Points", "In all.", default, low=20, high=1_000_000, usual=(100, 20_000), scale="log"
-    )
+    return Parameter("n_points", "Points", "In all.", default, low=20, high=1_000_000, usual=(100, 20_000), scale="log")
 
 
 def _count(name: str, title: str, help: str, default: int, low: int, high: int) -> Parameter:
@@ -73,7 +72,7 @@ def _union(title: str, idea: str, **defaults: Any) -> Generator:
         _share("missing", "Missing entries", "The share of cells left empty."),
     )
     chosen = tuple(replace(p, default=defaults.get(p.name, p.default)) for p in parameters)
-    return Generator(title, idea, subspaces.subspaces, chosen)
+    return Generator(title, idea, subspaces.subspaces, chosen, defaults.get("random_state", 0))
 
 
 GENERATORS = {
@@ -86,6 +85,7 @@ GENERATORS = {
         n_points=(200, 60, 60),
         angle=45,
         noise=0.01,
+        random_state=1,  # the plane faces the opening camera
     ),
     "subspaces": _union("Union of subspaces", "Several flats in a space too large to see whole."),
     "swiss-roll": Generator(

@@ -17,7 +17,7 @@ def orthonormal_rows(matrix: Array) -> Array:
 
 
 def _smallest_angle(bases: list[Array]) -> float:
-    cosine = max(np.linalg.norm(a @ b.T, 2) for a, b in combinations(bases, 2))
+    cosine = max(float(np.linalg.norm(a @ b.T, 2)) for a, b in combinations(bases, 2))
     return float(np.degrees(np.arccos(min(cosine, 1.0))))
 
 

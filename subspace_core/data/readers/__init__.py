@@ -1,17 +1,25 @@
 """Files as datasets."""
 
+import io
 import os
 from pathlib import Path, PurePath
 
 from subspace_core import limits
 from subspace_core.data.dataset import Dataset
 from subspace_core.data.readers.delimited import read_cells
-from subspace_core.data.readers.npz import read_npz
+from subspace_core.data.readers.npz import parts, read_npz
 from subspace_core.data.readers.table import table_dataset
 from subspace_core.errors import InputError
 from subspace_core.wording import listed, quoted
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".data", ".npz")
+
+
+def parts_of(name: str, file: Path | bytes) -> list[str]:
+    """The datasets in a file that holds several; otherwise none."""
+    return (
+        parts(io.BytesIO(file) if isinstance(file, bytes) else file) if name.lower().endswith(".npz") and file else []
+    )
 
 
 def read(
@@ -20,7 +28,9 @@ def read(
     """Read the `content` of the file called `name`. The options are those of `load`."""
     suffix = PurePath(name).suffix.lower()
     if suffix not in SUFFIXES:
-        raise InputError(f"{quoted(name)} is not a kind of file that can be read; save it as one of {listed(SUFFIXES)}.")
+        raise InputError(
+            f"{quoted(name)} is not a kind of file that can be read; save it as one of {listed(SUFFIXES)}."
+        )
     if not content or content.isspace():
         raise InputError(f"{quoted(name)} is empty; choose a file with one row for each point.")
     data = read_npz(content, label, part) if suffix == ".npz" else table_dataset(read_cells(content), label)

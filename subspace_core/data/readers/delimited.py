@@ -14,7 +14,13 @@ from subspace_core import limits
 from subspace_core.data.readers.numbers import is_number
 from subspace_core.errors import InputError
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]  # an open guess takes Western text for Central European
+_ENCODINGS = [
+    "utf_8",
+    "utf_16",
+    "utf_16_le",
+    "utf_16_be",
+    "cp1252",
+]  # an open guess takes Western text for Central European
 _SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
 _SAMPLE_LINES = 200
 

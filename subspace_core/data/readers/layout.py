@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from subspace_core.data.readers.numbers import is_missing, is_number
+from subspace_core.data.readers.numbers import is_missing, is_number, read_numbers
 from subspace_core.errors import InputError
 from subspace_core.wording import counted, listed
 
@@ -29,6 +29,14 @@ def _is_scale(cells: list[str]) -> bool:
     return bool(steps[0] > 0 and (steps == steps[0]).all())
 
 
+def _could_be_names(numbers: list[str]) -> bool:
+    """Whether numbers could head columns, beside words: they are whole, or many and in order."""
+    if all(map(str.isdecimal, numbers)):
+        return len(set(numbers)) == len(numbers)
+    steps = np.diff(read_numbers(pd.Series(numbers)).by_mark["."])
+    return len(numbers) > 5 and bool((steps > 0).all() or (steps < 0).all())
+
+
 def _find_start(rows: list[list[str]]) -> tuple[int | None, int]:
     """Return the places of the header, if there is one, and of the first row of data."""
     numbers = np.array([[is_number(cell) for cell in row] for row in rows])
@@ -48,14 +56,17 @@ def _find_start(rows: list[list[str]]) -> tuple[int | None, int]:
     # "Year, 2024" above the header looks like data, so the first run of rows that is no such preamble counts.
     for place in np.flatnonzero(is_heading[: len(rows) // 2 + 1]):
         if place > first and filled[place] > filled[:place].max():
-            first = place + 1
+            first = int(place) + 1
     headings = np.flatnonzero(is_heading[:first])
     if len(headings):
         header = max(headings, key=lambda place: (len(set(rows[place]) - {""}), -place))
         header = next((p for p in headings[::-1] if filled[p] >= filled[header] and not _is_units(rows[p])), header)
-        return int(header), int(headings[-1]) + 1
+        start = int(headings[-1]) + 1
+        if start < first and not numbers[start].any() and (words[start, numeric].any() or _is_units(rows[start])):
+            start += 1
+        return int(header), start
     top, rest = ([c for c, use in zip(row, numeric, strict=True) if use and c] for row in (rows[first], rows[-1]))
-    named_on_top = (words[first] & numeric).any() and not words[first + 1 :, numeric].any()
+    named_on_top = (words[first] & numeric).any() and _could_be_names([c for c in top if is_number(c)])
     # Numbered columns: whole numbers on top, and above each column of categories a word that is none of them.
     categories = [j for j in np.flatnonzero(~numeric) if 5 * len({row[j] for row in rows}) < len(rows)]
     numbered = len(set(top)) == len(top) > 2 and all(map(str.isdecimal, top)) and any(words[first, categories])
@@ -69,14 +80,17 @@ def _find_start(rows: list[list[str]]) -> tuple[int | None, int]:
 
 def _is_units(row: list[str]) -> bool:
     cells = [cell for cell in row if cell]
-    return len(set(cells)) < len(cells) or all(cell[0] in "([" for cell in cells)
+    if all(cell[0] in "([-" for cell in cells):
+        return True
+    return len(set(cells)) < len(cells) and not any(map(is_missing, cells))
 
 
 def _is_footnote(row: list[str], usual_cells: float) -> bool:
     cells = [cell for cell in row if cell]
     if _TOTAL.fullmatch(cells[0]):
         return True
-    return len(cells) < usual_cells and bool(row[0]) and len(cells) == 1 and not is_number(row[0]) and " " in row[0]
+    is_name = re.fullmatch(r"\S*\w\S*", row[0])  # a lone name is a row whose measurements are all missing
+    return 1 == len(cells) < usual_cells and not (is_name or is_missing(row[0]) or is_number(row[0]))
 
 
 def find_layout(grid: pd.DataFrame) -> Layout:
@@ -106,6 +120,8 @@ def find_layout(grid: pd.DataFrame) -> Layout:
             header = ["", *header[:-1]]  # R writes no heading above its row names
         if not header[-1] and 0 < used[:, -1].mean() < 0.2:
             line = body.index[used[:, -1].argmax()]
-            raise InputError(f"Line {line} has more cells than the header; mend it, or quote text that holds the separator.")
+            raise InputError(
+                f"Line {line} has more cells than the header; mend it, or quote text that holds the separator."
+            )
     keep = used.any(axis=0) | (np.array(header, dtype=bool) if header else False)
     return Layout(header and [name for name, kept in zip(header, keep, strict=True) if kept], body.loc[:, keep], notes)

@@ -55,7 +55,9 @@ def _arrays(content: bytes, part: str | None) -> tuple[dict[str, Array], list[st
                 continue
             with archive.open(member) as stream:
                 old = np.lib.format.read_magic(stream) == (1, 0)
-                shape, _, dtype = (np.lib.format.read_array_header_1_0 if old else np.lib.format.read_array_header_2_0)(stream)
+                shape, _, dtype = (np.lib.format.read_array_header_1_0 if old else np.lib.format.read_array_header_2_0)(
+                    stream
+                )
                 limits.check_cells(shape[0] if shape else 1, math.prod(shape[1:]))
                 size += math.prod(shape) * dtype.itemsize
                 if size > limits.UNPACKED_BYTES:
@@ -83,7 +85,9 @@ def _points(arrays: dict[str, Array], pickled: list[str]) -> Matrix:
             matrix = layout(tuple(compressed), tuple(shape))
             matrix.check_format()
         except (ValueError, TypeError):
-            raise InputError("The sparse matrix's parts do not fit together; save it with scipy.sparse.save_npz.") from None
+            raise InputError(
+                "The sparse matrix's parts do not fit together; save it with scipy.sparse.save_npz."
+            ) from None
         limits.check_cells(max(matrix.shape), 30)  # each row and column costs memory, even an empty one
         return matrix
     tables = {key.lower(): key for key, array in arrays.items() if array.ndim >= 2 and array.dtype.kind in "biuf"}
@@ -101,7 +105,9 @@ def _looks_like_tracks(X: Array) -> bool:
     if X.ndim != 2 or X.shape[1] < 10 or X.shape[1] % 2 or len(X) < 2 or not np.isfinite(X).all():
         return False
     X = X[:1000].astype(float)
-    return bool((2 * np.abs(X[:, 2:] - X[:, :-2]).mean(axis=0) < np.abs(X[:, 2:] - X[:, 1:-1]).mean(axis=0)).mean() > 0.9)
+    return bool(
+        (2 * np.abs(X[:, 2:] - X[:, :-2]).mean(axis=0) < np.abs(X[:, 2:] - X[:, 1:-1]).mean(axis=0)).mean() > 0.9
+    )
 
 
 def read_npz(content: bytes, label: str | None, part: str | None) -> Dataset:

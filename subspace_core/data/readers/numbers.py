@@ -1,7 +1,9 @@
 """Numbers as people write them: 1,234.5 or 1.234,5, with currency signs, per cent signs and spellings of "missing"."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -9,10 +11,29 @@ import pandas as pd
 from subspace_core.arrays import Array
 
 MISSING = frozenset(
-    {"", "na", "n/a", "n.a.", "nan", "-nan", "<na>", "null", "none", "nil", "missing", "?", "-", "--", "–", "—", ".", "\\n"}
+    {
+        "",
+        "na",
+        "n/a",
+        "n.a.",
+        "nan",
+        "-nan",
+        "<na>",
+        "null",
+        "none",
+        "nil",
+        "missing",
+        "?",
+        "-",
+        "--",
+        "–",
+        "—",
+        ".",
+        "\\n",
+    }
     | {"#n/a", "#na", "#nv", "#div/0!", "#value!", "#num!", "#ref!", "#null!"}
 )
-_DECORATION = "[$€£¥%'’ \u00a0\u202f\u2009]"
+_DECORATION = "[$€£¥%'’ ]"
 _SYNTAX = r"[+-]?(?:(?:(?:\d+|[1-9]\d{{0,2}}(?:{0}\d{{2,3}})*{0}\d{{3}})(?:{1}\d*)?|{1}\d+)(?:e[+-]?\d+)?|inf|infinity)"
 _PATTERNS = {".": _SYNTAX.format(",", r"\."), ",": _SYNTAX.format(r"\.", ",")}
 _ANY_NUMBER = re.compile("|".join(_PATTERNS.values()), re.ASCII)
@@ -30,7 +51,7 @@ def is_missing(cell: str) -> bool:
 
 
 def is_number(cell: str) -> bool:
-    text = cell.strip().lower()
+    text = unicodedata.normalize("NFKC", cell).strip().lower()
     if _ANY_NUMBER.fullmatch(text):
         return True
     for pattern, replacement in _REWRITES:
@@ -64,8 +85,9 @@ class Readings:
 def read_numbers(cells: pd.Series) -> Readings:
     text = cells.str.strip().str.lower()
     missing = text.isin(MISSING).to_numpy()
-    scale = 1.0
+    scale: Any = 1.0
     if text.str.contains(r"[^\d.,e+-]|\d-$").to_numpy()[~missing].any():
+        text = text.str.normalize("NFKC")
         scale = np.where(text.str.endswith("%"), 100.0, 1.0)
         for pattern, replacement in _REWRITES:
             text = text.str.replace(pattern, replacement, regex=True)

@@ -13,7 +13,9 @@ _LABEL_NAMES = (
     *("label", "labels", "class", "classes", "species", "target", "diagnosis", "outcome", "category", "variety"),
     *("group", "cluster", "digit", "type", "subject", "person", "quality", "y"),
 )
-_IDENTIFIER = re.compile(r"(.* )?(id|idx|index|zip|postcode|date|timestamp)|id .*|(row|rownames|no|nr|#|unnamed( \d+)?)")
+_IDENTIFIER = re.compile(
+    r"(.* )?(id|idx|index|zip|postcode|date|timestamp)|id .*|(row|rownames|no|nr|#|unnamed( \d+)?)"
+)
 _NUMBERING = re.compile(r"(.* )?(no|nr|num|number|sample|case|obs|record|row|code|name)")
 _MOST_CLASSES = 50
 
@@ -60,7 +62,7 @@ def guess_label(texts: dict[str, pd.Series], numbers: dict[str, Array], order: l
         return len(pd.Series(numbers[name]).dropna().unique()) if _is_whole(numbers[name]) else 0
 
     rows = len(next(iter((texts | numbers).values())))
-    few = range(2, min(_MOST_CLASSES, max(rows // 2, 2)) + 1)
+    few = range(2, min(_MOST_CLASSES, rows * 2 // 3) + 1)
     by_words = {_words(name): name for name in reversed(order)}
     for word in _LABEL_NAMES:
         name = next((by_words[w] for w in by_words if word in (w, w.removesuffix(" id")) or w.endswith(" label")), None)

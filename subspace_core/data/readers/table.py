@@ -23,8 +23,8 @@ def _decimal_mark(name: str, cells: pd.Series, column: Readings, evidence: set[s
     if separator == "," or ("." in example and separator != ";"):
         return "."
     raise InputError(
-        f"{quoted(example)} in line {cells.index[column.differing[0]]}, column {quoted(name)}, could have a decimal mark "
-        "or a thousands separator; save the file without thousands separators, with commas between cells."
+        f"{quoted(example)} in line {cells.index[column.differing[0]]}, column {quoted(name)}, could have a "
+        "decimal mark or a thousands separator; save the file with commas between cells and no thousands separators."
     )
 
 
@@ -42,7 +42,7 @@ def _labels(cells: pd.Series, values: Array | None) -> Array:
         exact = (np.abs(values) < 2**53).all() and (values == np.round(values)).all()
         return values.astype(np.int64) if exact else values
     # "Setosa" and "setosa " are one class, under the spelling that comes first. "a" and "A" may well be two.
-    spelling = cells.where(cells.str.len() == 1, cells.str.casefold())
+    spelling = cells.where(cells.str.len() == 1, cells.str.normalize("NFKC").str.casefold().str.rstrip("."))
     return cells.groupby(spelling).transform("first").to_numpy(object, na_value=None)
 
 

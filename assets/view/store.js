@@ -1,0 +1,52 @@
+// What all views share: the rows, the selection and the camera. It outlives reruns and page changes.
+export const HOME = { yaw: 0.5, pitch: 0.35 };
+
+export const store = {
+  views: new Set(),
+
+  open(dataset, urls) {
+    this.urls = urls;
+    if (dataset === this.dataset) return;
+    Object.assign(this, { dataset, rows: null, points: null, selected: [], mask: null, camera: { ...HOME } });
+  },
+
+  setRows(rows) {
+    this.rows = rows;
+    if (rows.sheet) {
+      const image = Object.assign(new Image(), { src: rows.sheet.url });
+      image.decode().then(() => createImageBitmap(image)).then((bitmap) => {
+        rows.sheet.image = bitmap;
+        this.tell("paint");
+      });
+    }
+    this.tell("paint");
+  },
+
+  // `origin` is the view where the choice was made; it does not rearrange itself under the pointer.
+  select(rows, origin, { add = false } = {}) {
+    if (!this.rows) return;
+    this.selected = [...new Set(add ? [...this.selected, ...rows] : rows)];
+    this.mask = this.selected.length ? new Uint8Array(this.rows.numbers.length) : null;
+    for (const row of this.selected) this.mask[row] = 1;
+    this.tell("selected", origin);
+  },
+
+  // The strongest links of the one selected row, heaviest first.
+  links() {
+    const links = this.points?.links;
+    if (!links || this.selected.length !== 1) return [];
+    const [start, stop] = links.starts.subarray(this.selected[0], this.selected[0] + 2);
+    return Array.from(links.rows.subarray(start, stop), (row, i) => ({ row, weight: links.weights[start + i] }));
+  },
+
+  tell(event, origin) {
+    for (const view of this.views) {
+      if (!view.root.isConnected) {
+        view.dispose?.();
+        this.views.delete(view);
+      } else if (view.dataset === this.dataset) view[event]?.(origin);
+    }
+  },
+};
+
+addEventListener("keydown", (event) => event.key === "Escape" && store.mask && store.select([]));

@@ -1,0 +1,99 @@
+"""Widgets made from the catalog's descriptions."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import streamlit as st
+
+from subspace_app import state
+from subspace_core import METHODS
+from subspace_core.catalog.method import Method
+from subspace_core.data.dataset import Dataset
+from subspace_core.data.preparation import STEPS
+from subspace_core.parameters import Parameter
+
+KEPT: dict[str, Any] = {"persist_state": "session"}  # a widget keeps its value while another page is open
+
+
+def _stops(parameter: Parameter, default: Any) -> list[float]:
+    """The round values at which a slider stops."""
+    low, high = parameter.usual or (parameter.low, parameter.high)
+    high = max(high, default or 0)
+    powers = [round(m * 10.0**e, 9) for e in range(-6, 7) for m in (1, 1.5, 2, 3, 4, 5, 7)]
+    if parameter.scale == "log":
+        stops = powers
+    elif parameter.type == "int":
+        stops = [*range(41), *range(45, 101, 5), *powers]
+    else:
+        step = max(s for e in range(-6, 7) for s in (10.0**e, 2 * 10.0**e, 5 * 10.0**e) if s <= (high - low) / 40)
+        stops = [round(place * step, 9) for place in range(math.floor(low / step), math.ceil(high / step))]
+    chosen = {stop for stop in stops if low <= stop <= high and (parameter.type != "int" or stop == int(stop))}
+    return sorted(chosen | {low, high} | ({default} - {None}))
+
+
+def parameter_control(parameter: Parameter, key: str, kind: str = "") -> Any:
+    default = parameter.default_for(kind)
+    common = {"key": key, "help": parameter.help, **KEPT}
+    match parameter.type:
+        case "bool":
+            return st.toggle(parameter.title, default, **common)
+        case "choice":
+            return st.selectbox(parameter.title, parameter.choices, parameter.choices.index(default), **common)
+        case "ints":
+            return st.text_input(parameter.title, ", ".join(map(str, default)), **common)
+    free = [parameter.if_none] if parameter.if_none else []
+    value = st.select_slider(
+        parameter.title,
+        [*free, *_stops(parameter, default)],
+        parameter.if_none if default is None else default,
+        format_func=lambda stop: stop if isinstance(stop, str) else f"{stop:,.10g}",
+        **common,
+    )
+    return None if value in free else value
+
+
+def parameter_key(parameter: Parameter, owner: str, kind: str) -> str:
+    """Methods that have the very same parameter share its value, so that they are easy to compare."""
+    return state.key(f"{owner}-{parameter.name}-{parameter.default_for(kind)}-{parameter.usual}-{parameter.choices}")
+
+
+def parameter_controls(parameters: Sequence[Parameter], owner: str, kind: str = "") -> dict[str, Any]:
+    """The main parameters first, and the rest folded away."""
+    values = {}
+    main = st.container()
+    more = st.expander("More settings", type="compact") if any(p.advanced for p in parameters) else main
+    for parameter in parameters:
+        with more if parameter.advanced else main:
+            values[parameter.name] = parameter_control(parameter, parameter_key(parameter, owner, kind), kind)
+    return values
+
+
+def method_control(yields: str) -> Method:
+    names = [name for name, method in METHODS.items() if yields in method.yields]
+    name = st.selectbox("Method", names, format_func=lambda name: METHODS[name].title, key=f"method-{yields}", **KEPT)
+    method = METHODS[name]
+    st.caption(method.idea, help=f"$${method.formula}$$\n\n**When:** {method.use_when}\n\n{method.paper}")
+    return method
+
+
+_PCA_FIRST = Parameter(
+    "pca",
+    "PCA first",
+    "Keep only this many principal directions. It removes noise and saves time.",
+    None,
+    usual=(2, 500),
+    scale="log",
+    if_none="off",
+)
+
+
+def preparation_control(data: Dataset) -> str:
+    titles = {"auto": "Automatic"}
+    titles |= {name: step.title for name, step in STEPS.items() if data.image_shape or not step.needs_images}
+    help = "\n\n".join(f"**{STEPS[name].title}:** {STEPS[name].help}" for name in titles if name in STEPS)
+    step = st.selectbox(
+        "Preparation", titles, format_func=titles.__getitem__, key=state.key("prepare"), help=help, **KEPT
+    )
+    size = parameter_control(_PCA_FIRST, state.key("pca-first")) if data.X.shape[1] > 3 else None
+    return f"{step}+pca:{size:.0f}" if size else step

@@ -1,0 +1,77 @@
+"""The shelves of datasets to choose from, and the upload."""
+
+import base64
+import html
+from contextlib import suppress
+
+import streamlit as st
+
+from subspace_app import sources, state, text
+from subspace_app.sources import Source
+from subspace_core import InputError
+from subspace_core.data.readers import SUFFIXES
+from subspace_core.figures.pictures import thumbnail
+
+_LARGEST_PREVIEWED = 30_000_000  # bytes
+_WHERE_TO_GET = """The two classic benchmarks may not be passed on, so get them from their owners:
+the cropped **Extended Yale B** faces from [UC San Diego](http://vision.ucsd.edu/~leekc/ExtYaleDatabase/ExtYaleB.html),
+and the **Hopkins 155** tracks from [Johns Hopkins](http://www.vision.jhu.edu/data/hopkins155/).
+`docs/data.md` shows how to save each as an NPZ file."""
+
+
+@st.cache_data(max_entries=500, show_spinner=False)
+def _face(source_id: str, _source: Source) -> tuple[str, str]:
+    """Return a card's picture as HTML, and the line under its title."""
+    if _source.size > _LARGEST_PREVIEWED:
+        return "<i></i>", f"{_source.size / 1e6:,.0f} MB"
+    with suppress(InputError):
+        data = _source.open()
+        picture = f'<img alt="" src="data:image/png;base64,{base64.b64encode(thumbnail(data)).decode()}">'
+        return picture, f"{len(data):,} × {data.X.shape[1]:,}" + f" · {data.kind}" * (data.kind != "table")
+    return "<i></i>", "cannot be read"
+
+
+def _shelf(name: str, shelved: list[Source]) -> None:
+    with st.container(horizontal=True, key=f"shelf-{name}"):
+        for place, source in enumerate(shelved):
+            picture, line = _face(source.id, source)
+            folder, _, title = map(html.escape, source.title.rpartition("/"))
+            line = f"{folder} · {line}" if folder else line
+            chosen = " chosen" * (source.id == state.session().source.id)
+            with st.container(key=f"card-{name}-{place}"):
+                st.html(f'<div class="card{chosen}">{picture}<b>{title}</b><span>{line}</span></div>')
+                st.button(
+                    text.literal(source.title), f"open-{name}-{place}", on_click=state.open_source, args=(source,)
+                )
+
+
+def _upload() -> None:
+    if file := st.session_state.upload:
+        state.open_source(sources.upload_source(file.name, file.getvalue()))
+
+
+def gallery() -> None:
+    kinds = ", ".join(suffix[1:].upper() for suffix in SUFFIXES)
+    st.file_uploader(f"Open your own file ({kinds}), with one row for each point", key="upload", on_change=_upload)
+    launched = state.launch_path()
+    shelves = {"Generated": sources.generator_sources, "Real": sources.sample_sources}
+    if launched:
+        shelves = {"Your folder": lambda: sources.folder_sources(launched)} | shelves
+    shelf = st.segmented_control(
+        "Shelf",
+        shelves,
+        default=next(iter(shelves)),
+        required=True,
+        key="shelf",
+        label_visibility="collapsed",
+        persist_state="session",
+    )
+    shelved = shelves[shelf]()
+    _shelf(shelf.split()[0].lower(), shelved)
+    if not shelved:
+        st.caption(f"The folder holds no {kinds} file.")
+    elif len(shelved) == sources.MOST_FILES:
+        st.caption(f"Only the first {sources.MOST_FILES} files are shown.")
+    if shelf == "Real":
+        st.caption("To add your own files here, start the app with `subspace-explorer FOLDER`.")
+        st.caption(_WHERE_TO_GET)

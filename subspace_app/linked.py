@@ -1,0 +1,73 @@
+"""The Python side of the linked views. `assets/view/` is the browser's side."""
+
+import base64
+import hashlib
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import plotly
+import streamlit as st
+from streamlit.components.v1 import declare_component
+
+from subspace_app import ASSETS, payloads, state
+from subspace_core.data.dataset import Dataset
+from subspace_core.figures.coloring import Coloring
+from subspace_core.result import Result
+
+_LOADER = """export default function (component) {
+  import(new URL(component.data.urls.views, document.baseURI)).then((views) => views.update(component));
+}"""
+_component = st.components.v2.component("linked_view", js=_LOADER, isolate_styles=False)
+
+
+@cache
+def _version() -> str:
+    return hashlib.sha256(b"".join(map(Path.read_bytes, sorted((ASSETS / "view").iterdir())))).hexdigest()[:8]
+
+
+def _urls() -> dict[str, str]:
+    """Have Streamlit serve our scripts and plotly.js, under names that change when they do."""
+    views = declare_component(f"views_{_version()}", path=ASSETS / "view")
+    library = declare_component(f"plotly_{plotly.__version__}", path=Path(plotly.__file__).parent / "package_data")
+    return {"views": f"component/{views.name}/main.js", "plotly": f"component/{library.name}/plotly.min.js"}
+
+
+def _packed(value: Any) -> Any:
+    """Make `value` JSON, with arrays as base64."""
+    if isinstance(value, np.ndarray):
+        whole = value.dtype.kind in "iub"
+        dtype = "i4" if whole else "f4" if value.dtype == np.float32 else "f8"
+        return {"dtype": dtype, "shape": value.shape, "bytes": base64.b64encode(value.astype(dtype).tobytes()).decode()}
+    if isinstance(value, dict):
+        return {name: _packed(item) for name, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_packed(item) for item in value]
+    return value.item() if isinstance(value, np.generic) else value
+
+
+def show(key: str, kind: str, content: dict[str, Any]) -> None:
+    """Draw a view. `kind` is "cloud", "chart", "heatmap", "gallery" or "table"."""
+    data = {"kind": kind, "dataset": state.dataset().digest, "urls": _urls(), "content": _packed(content)}
+    _component(key=f"view-{key}", data=data)
+
+
+def _remember_selection() -> None:
+    sent = st.session_state["view-points"].get("selection")
+    if sent and sent["dataset"] == state.dataset().digest:
+        state.session().memory["selection"] = np.unique(np.array(sent["rows"], int).clip(0, len(state.dataset()) - 1))
+
+
+def share(data: Dataset, coloring: Coloring, result: Result | None = None) -> None:
+    """Give the page's views what they all need to know about the rows, and show the selection's status line."""
+    memory = state.session().memory
+    if "rows" not in memory:
+        memory["rows"] = _packed(payloads.rows(data))
+    common = {"dataset": data.digest, "urls": _urls()}
+    # The large part is a message of its own that never changes, so Streamlit sends it only once.
+    _component(key="view-rows", data=common | {"kind": "rows", "content": memory["rows"]})
+    content = _packed(payloads.points(data, coloring, result))
+    _component(
+        key="view-points", data=common | {"kind": "status", "content": content}, on_selection_change=_remember_selection
+    )

@@ -1,0 +1,97 @@
+"""The panels that pages are made of, each a bar of small controls above a view."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from subspace_app import linked, payloads, state
+from subspace_app.controls import KEPT
+from subspace_core.arrays import Array
+from subspace_core.data.dataset import Dataset
+from subspace_core.figures import VIEWS, Look, coloring, steady
+from subspace_core.figures.coloring import Coloring
+from subspace_core.figures.scatter import Placement, scatter
+from subspace_core.result import Result
+from subspace_core.wording import unique_names
+
+_MOST_COLUMNS = 3000
+BARE: dict[str, Any] = {"label_visibility": "collapsed", **KEPT}
+
+
+def describe(data: Dataset) -> str:
+    size = "{} × {} pixels".format(*data.image_shape) if data.image_shape else f"{data.X.shape[1]:,} columns"
+    classes = len(data.classes[1])
+    return f"{len(data):,} rows · {size}" + f" · {classes:,} classes" * (classes > 1)
+
+
+def bar() -> DeltaGenerator:
+    return st.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False)
+
+
+def tabs(name: str, titles: Sequence[str], default: str | None = None) -> str:
+    key = state.key(f"{name}-{'-'.join(titles)}")
+    return st.segmented_control(
+        name, titles, default=default or titles[0], required=True, key=key, size="small", **BARE
+    )
+
+
+def dimensions_control(name: str, placement: Placement) -> int:
+    if placement.coordinates.shape[1] < 3:
+        return 2
+    return int(tabs(f"dimensions-{name}", ("2D", "3D"), "3D")[0])
+
+
+def label_coloring(data: Dataset) -> Coloring:
+    return coloring.uniform(len(data)) if data.y is None else coloring.by_label(data)
+
+
+def cluster_coloring(data: Dataset, labels: Array) -> Coloring:
+    """Clusters keep the colours that their rows last had; at first, those of their true classes."""
+    memory = state.session().memory
+    slots = steady.steady_slots(labels, memory.get("slots", data.classes[0]))
+    memory["slots"] = slots[labels]
+    return coloring.by_cluster(labels, slots)
+
+
+def coloring_control(name: str, data: Dataset, clusters: Coloring | None) -> Coloring:
+    titles = {"cluster": "cluster"} if clusters else {}
+    titles |= {"label": data.label_name} if data.y is not None else {"none": "nothing"}
+    titles |= {f"meta:{column}": column for column in data.meta if column != data.label_name or data.y is None}
+    titles |= {f"feature:{place}": title for place, title in enumerate(data.feature_names[:_MOST_COLUMNS])}
+    # Streamlit tells options apart by their text, so a column that is called "cluster" needs another.
+    shown = dict(zip(titles, unique_names(f"Colour: {title}" for title in titles.values()), strict=True))
+    key = state.key(f"color-{name}-{bool(clusters)}")
+    kind, _, column = st.selectbox(
+        "Colour by", shown, format_func=shown.__getitem__, key=key, width=170, **BARE
+    ).partition(":")
+    if kind == "meta":
+        return coloring.by_meta(data, column)
+    if kind == "feature":
+        return coloring.by_feature(data, int(column))
+    return clusters if kind == "cluster" and clusters else label_coloring(data)
+
+
+def cloud(
+    name: str, placement: Placement, colors: Coloring, dimensions: int, wrong: Array | None = None, series: str = ""
+) -> None:
+    """A scatter plot. Placements of one `series` keep their orientation from one result to the next."""
+    memory = state.session().memory
+    if series:
+        if (name, series) in memory:
+            placement = steady.steady_placement(placement, dimensions, memory[name, series])
+        memory[name, series] = steady.on_screen(placement, dimensions)
+    linked.show(name, "cloud", scatter(placement, colors, dimensions, wrong))
+
+
+def listing(name: str, title: str, groups: Coloring) -> None:
+    if title == "Images":
+        linked.show(name, "gallery", payloads.groups(groups if groups.names else coloring.uniform(len(groups.values))))
+    else:
+        linked.show(name, "table", {})
+
+
+def explanation(name: str, view: str, result: Result, look: Look) -> None:
+    figure = VIEWS[view].draw(result, look)
+    linked.show(name, "heatmap" if "order" in figure["layout"].get("meta", ()) else "chart", figure)

@@ -1,0 +1,74 @@
+"""What the browser needs to know about each row, for tooltips, the table and the gallery."""
+
+import base64
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from subspace_core.arrays import Array, Sparse
+from subspace_core.data.dataset import Dataset
+from subspace_core.figures import style
+from subspace_core.figures.coloring import Coloring
+from subspace_core.figures.pictures import image_sheet
+from subspace_core.measures.agreement import wrong_rows
+from subspace_core.result import Result
+
+_MOST_COLUMNS = 30
+_MOST_CELLS = 1_000_000
+_LINKS = 8
+
+
+def _column(name: str, cells: pd.Series) -> dict[str, Any]:
+    if cells.dtype.kind in "iuf":
+        return {"name": name, "values": cells.to_numpy(float, na_value=np.nan)}
+    codes, names = pd.factorize(cells.astype(str).str.slice(0, 200))
+    return {"name": name, "values": codes, "names": list(names)}
+
+
+def rows(data: Dataset) -> dict[str, Any]:
+    meta = data.meta
+    room = int(np.clip(_MOST_CELLS // len(data), 2, _MOST_COLUMNS))
+    names = sorted(meta.columns, key=lambda name: name != data.label_name)[:room]
+    shown = 0 if data.image_shape or sparse.issparse(data.X) else min(room, data.X.shape[1])
+    content: dict[str, Any] = {
+        "numbers": meta.index.to_numpy() + 1 if meta.index.dtype.kind in "iu" else np.arange(len(data)) + 1,
+        "meta": [_column(name, meta[name]) for name in names],
+        "features": [{"name": data.feature_names[j], "values": data.X[:, j]} for j in range(shown)],
+        "hidden": data.X.shape[1] + meta.shape[1] - shown - len(names),
+    }
+    if data.image_shape:
+        png, tile = image_sheet(data)
+        content["sheet"] = tile | {"url": "data:image/png;base64," + base64.b64encode(png).decode()}
+    return content
+
+
+def _strongest_links(affinity: Sparse) -> dict[str, Array]:
+    """Each row's heaviest few links, as the parts of a CSR matrix."""
+    counts = np.diff(affinity.indptr)
+    owners = np.repeat(np.arange(len(counts)), counts)
+    order = np.argsort(owners - affinity.data / (2 * np.abs(affinity.data).max(initial=1e-300) + 1e-300) / 1.01)
+    order = order[np.arange(len(order)) - affinity.indptr[owners] < _LINKS]
+    starts = np.r_[0, np.minimum(counts, _LINKS).cumsum()]
+    return {"starts": starts, "rows": affinity.indices[order], "weights": affinity.data[order].astype(np.float32)}
+
+
+def groups(coloring: Coloring) -> dict[str, Any]:
+    colors = [style.color(slot) for slot in coloring.slots]
+    return {"title": coloring.title, "values": coloring.values, "names": coloring.names, "colors": colors}
+
+
+def points(data: Dataset, coloring: Coloring, result: Result | None) -> dict[str, Any]:
+    content: dict[str, Any] = {"coloring": groups(coloring), "columns": []}
+    if result is None:
+        return content
+    if result.labels is not None:
+        content["columns"].append({"name": "cluster", "values": result.labels})
+        content["wrong"] = wrong_rows(data.classes[0], result.labels)
+    if result.embedding is not None:
+        axes = result.embedding[:, :3].astype(np.float32).T
+        content["axes"] = [{"name": f"dim{place + 1}", "values": axis} for place, axis in enumerate(axes)]
+    if result.affinity is not None:
+        content["links"] = _strongest_links(result.affinity)
+    return content

@@ -1,0 +1,32 @@
+"""The open dataset, as the Data page shows it."""
+
+import streamlit as st
+
+from subspace_app import linked, panels, state, text
+from subspace_core import InputError
+from subspace_core.data import preparation
+from subspace_core.data.dataset import Dataset
+from subspace_core.figures.placements import points_placement
+from subspace_core.runner import prepared_stage
+
+
+def preview(data: Dataset, prepare: str) -> None:
+    steps = preparation.spell_out(data, prepare, linear=False)
+    notes = (state.session().source.idea, *data.notes, f"Preparation: {preparation.describe(steps)}.")
+    st.html(text.heading_html(data.name, panels.describe(data)) + text.notes_html(notes))
+    try:
+        points = prepared_stage(data, steps, linear=False).part("points")
+    except InputError as error:
+        text.problem(error)
+        return
+    placement = points_placement(points, data.feature_names if preparation.keeps_columns(steps) else None)
+    with panels.bar():
+        dimensions = panels.dimensions_control("preview", placement)
+        coloring = panels.coloring_control("preview", data, None)
+        st.page_link("../pages/embed.py", label="Embed", icon=":material/arrow_forward:", icon_position="right")
+        st.page_link("../pages/cluster.py", label="Cluster", icon=":material/arrow_forward:", icon_position="right")
+    panels.cloud("preview", placement, coloring, dimensions)
+    with panels.bar():
+        listing = panels.tabs("preview-rows", ["Images", "Table"] if data.image_shape else ["Table"])
+        linked.share(data, coloring)
+    panels.listing("preview-rows", listing, panels.label_coloring(data))

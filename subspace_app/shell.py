@@ -1,0 +1,17 @@
+"""What every page runs inside: the navigation and the style sheet."""
+
+import streamlit as st
+
+from subspace_app import ASSETS, ROOT
+
+st.set_page_config("Subspace Explorer", str(ASSETS / "icon.svg"), layout="wide", initial_sidebar_state=280)
+st.logo(str(ASSETS / "logo.svg"), icon_image=str(ASSETS / "icon.svg"), size="large")
+st.html(ASSETS / "style.css")
+pages = [
+    st.Page(ROOT / "pages/data.py", title="Data", icon=":material/dataset:"),
+    st.Page(ROOT / "pages/embed.py", title="Embed", icon=":material/scatter_plot:"),
+    st.Page(ROOT / "pages/cluster.py", title="Cluster", icon=":material/workspaces:", url_path="home", default=True),
+]
+# The default page's address is "/", so a hidden page leads there from "/cluster".
+alias = st.Page(lambda: st.switch_page(pages[2]), title="Cluster", url_path="cluster", visibility="hidden")
+st.navigation([*pages, alias], position="top").run()

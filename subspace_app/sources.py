@@ -1,0 +1,76 @@
+"""Where datasets come from: generators, samples, the launch folder and uploads."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import lru_cache, partial
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import subspace_core as sc
+from subspace_core.data.dataset import Dataset
+from subspace_core.data.readers import SUFFIXES, parts_of, read
+from subspace_core.data.samples import SAMPLES
+from subspace_core.parameters import Parameter
+
+MOST_FILES = 120
+
+
+@dataclass(frozen=True)
+class Source:
+    id: str
+    title: str
+    idea: str
+    open: Callable[..., Dataset]  # takes a generator's parameters, or a file's `label`, `kind` and `part`
+    parameters: tuple[Parameter, ...] = ()
+    parts: Callable[[], list[str]] | None = None  # only files have this
+    size: int = 0
+
+
+def generator_source(name: str) -> Source:
+    generator = sc.GENERATORS[name]
+    return Source(name, generator.title, generator.idea, partial(sc.generate, name), generator.parameters)
+
+
+def generator_sources() -> list[Source]:
+    return list(map(generator_source, sc.GENERATORS))
+
+
+def sample_sources() -> list[Source]:
+    return [Source(name, sample.title, sample.idea, sample.load) for name, sample in SAMPLES.items()]
+
+
+def _first_part(parts: list[str]) -> str | None:
+    return parts[0] if parts else None
+
+
+@lru_cache(maxsize=3)  # so that a class which opens one file shares one copy
+def _load(path: Path, _version: str, **options: Any) -> Dataset:
+    return sc.load(path, **{"part": _first_part(parts_of(path.name, path))} | options)
+
+
+def file_source(path: Path, title: str) -> Source:
+    status = path.stat()
+    version = f"{title}:{status.st_mtime_ns}:{status.st_size}"
+    parts = partial(parts_of, path.name, path)
+    return Source(version, title, "", partial(_load, path, version), parts=parts, size=status.st_size)
+
+
+def upload_source(name: str, content: bytes) -> Source:
+    def open_upload(**options: Any) -> Dataset:
+        return read(name, content, **{"part": _first_part(parts_of(name, content))} | options)
+
+    return Source("upload", name, "", open_upload, parts=partial(parts_of, name, content))
+
+
+def folder_sources(launched: Path) -> list[Source]:
+    """The readable files in the folder and its direct subfolders. Links that lead out of it are not followed."""
+    if launched.is_file():
+        return [file_source(launched, launched.name)]
+    files = (
+        path
+        for pattern in ("[!.]*", "[!.]*/[!.]*")
+        for path in sorted(launched.glob(pattern))
+        if path.suffix.lower() in SUFFIXES and path.is_file() and path.resolve().is_relative_to(launched.resolve())
+    )
+    return [file_source(path, path.relative_to(launched).as_posix()) for path in islice(files, MOST_FILES)]

@@ -1,0 +1,163 @@
+"""Starting the app and using it in Chromium, for tests, benchmarks and the README's picture."""
+
+import contextlib
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+import urllib.request
+from pathlib import Path
+
+from playwright.sync_api import expect, sync_playwright
+
+COMMAND = Path(sys.executable).with_name("subspace-explorer")
+CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+expect.set_options(timeout=30_000)
+
+
+@contextlib.contextmanager
+def serving(*words, port_flag="--port", cwd=None):
+    """Run a command that serves the app, and yield its address."""
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    environment = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+    server = subprocess.Popen([*words, port_flag, str(port)], cwd=cwd, env=environment, stdout=subprocess.DEVNULL)
+    address = f"http://127.0.0.1:{port}"
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    try:
+        for _ in range(1200):
+            assert server.poll() is None, "the server stopped"
+            with contextlib.suppress(OSError), direct.open(f"{address}/_stcore/health", timeout=5):
+                break
+            time.sleep(0.05)
+        yield address
+    finally:
+        server.kill()
+        server.wait()
+
+
+@contextlib.contextmanager
+def chromium():
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=["--disable-quic", "--disable-gpu"])
+
+
+class App:
+    """One browser tab. Every action waits until the app has answered."""
+
+    def __init__(self, browser, address, path="", size=(1366, 768), **options):
+        self.address = address
+        self.page = browser.new_page(viewport={"width": size[0], "height": size[1]}, **options)
+        self.errors, self.requests = [], []
+        self.page.on("pageerror", lambda error: self.errors.append(error.stack or str(error)))
+        self.page.on("request", lambda request: self.requests.append(request.url))
+        self.page.goto(f"{address}/{path}")
+        expect(self.page.locator(".view[data-selected]").first).to_be_visible()
+        self.settle()
+
+    def settle(self):
+        self.page.wait_for_function(
+            """() => {
+              const busy = document.querySelector('.stApp').dataset.testScriptState !== 'notRunning'
+                || document.querySelector('.view:not([data-selected])');
+              if (busy || !window.quietSince) window.quietSince = performance.now();
+              if (performance.now() - window.quietSince < 450) return false;
+              window.quietSince = 0;
+              return true;
+            }""",
+            timeout=120_000,
+        )
+        assert not self.page.get_by_test_id("stException").all_inner_texts()
+        assert not self.errors
+
+    def go(self, title):
+        self.page.get_by_test_id("stTopNavLink").filter(has_text=title).click()
+        self.settle()
+
+    def press(self, name, nth=0):
+        self.page.locator("button").filter(has=self.page.get_by_text(name, exact=True)).locator("visible=true").nth(
+            nth
+        ).click()
+        self.settle()
+
+    def open_card(self, title):
+        self.page.locator('[class*="st-key-card-"]').filter(has=self.page.get_by_text(title, exact=True)).get_by_role(
+            "button"
+        ).click()
+        self.settle()
+
+    def upload(self, path):
+        self.page.locator("input[type=file]").set_input_files(path)
+        self.page.wait_for_timeout(500)
+        self.settle()
+
+    def pick(self, label, option):
+        box = self.page.get_by_role("combobox", name=label)
+        box.click()
+        box.fill(option)
+        self.page.get_by_role("option", name=option, exact=True).click()
+        self.settle()
+
+    def slider(self, label):
+        return self.page.get_by_test_id("stSlider").filter(has=self.page.get_by_text(label, exact=True))
+
+    def slider_value(self, label):
+        return self.slider(label).get_by_test_id("stSliderThumbValue").last.inner_text()
+
+    def hold_slider_at(self, label, value):
+        """Drag a slider's last thumb to `value`, and keep the button down."""
+        thumb = self.slider(label).get_by_test_id("stSliderThumbValue").last.locator("..").bounding_box()
+        x, y = thumb["x"] + thumb["width"] / 2, thumb["y"] + thumb["height"] / 2
+        shown = self.slider_value(label).replace(",", "")
+        step = -2 if not shown[0].isalpha() and float(shown) > float(value) else 2
+        self.page.mouse.move(x, y)
+        self.page.mouse.down()
+        for _ in range(200):
+            if self.slider_value(label).replace(",", "") == str(value):
+                return
+            x += step
+            self.page.mouse.move(x, y)
+        raise AssertionError(f"{label} never showed {value}")
+
+    def drag(self, label, value):
+        self.hold_slider_at(label, value)
+        self.page.mouse.up()
+        self.settle()
+
+    def measure(self, name):
+        return float(self.page.locator(f'[data-measure="{name}"] b').inner_text().rstrip("%"))
+
+    def view(self, name):
+        return self.page.locator(f".st-key-view-{name} .view")
+
+    def inside(self, name, expression):
+        """Evaluate JavaScript on the object `view` that draws a panel."""
+        return self.view(name).evaluate(f"root => {{ const view = root.parentElement.view; return {expression}; }}")
+
+    def spot(self, row, name="main"):
+        """Where on the page a row's point is drawn."""
+        box = self.view(name).locator("> canvas").bounding_box()
+        x, y = self.inside(name, f"view.screen.slice(0, 2).map((places) => places[{row}])")
+        return box["x"] + x, box["y"] + y
+
+    def hold_path(self, corners):
+        self.page.mouse.move(*corners[0])
+        self.page.mouse.down()
+        for corner in corners[1:]:
+            self.page.mouse.move(*corner, steps=4)
+
+    def stroke(self, corners):
+        self.hold_path(corners)
+        self.page.mouse.up()
+        self.settle()
+
+    def selected_counts(self):
+        return {int(view.get_attribute("data-selected")) for view in self.page.locator(".view").all()}
+
+    def download(self, name="CSV"):
+        with self.page.expect_download() as download:
+            self.page.get_by_test_id("stDownloadButton").filter(has_text=name).locator("button:visible").click()
+        return download.value.path()

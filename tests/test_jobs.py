@@ -1,0 +1,43 @@
+import threading
+import time
+
+import pytest
+
+import subspace_core as sc
+from subspace_app.jobs import JobQueue
+
+
+def until(event):
+    def work(listen):
+        while not event.wait(0.005):
+            listen(sc.Progress("Working", 0.5))
+        return "done"
+
+    return work
+
+
+def test_equal_requests_share_a_job_that_outlives_one_waiter():
+    queue, finish = JobQueue(2, 8), threading.Event()
+    first, second = (queue.ask(waiter, "same", until(finish)) for waiter in "ab")
+    queue.leave("a")
+    time.sleep(0.05)
+    finish.set()
+    assert first is second and second.future.result(30) == "done"
+
+
+@pytest.mark.parametrize(
+    "leave", [lambda queue: queue.ask("a", "new", lambda _: 1), lambda queue: None], ids=["moved on", "gone"]
+)
+def test_a_job_that_nobody_waits_for_is_cancelled(leave):
+    queue = JobQueue(2, 8)
+    job = queue.ask("a", "old", until(threading.Event()))
+    leave(queue)
+    assert isinstance(job.future.exception(30), sc.Cancelled)
+
+
+def test_the_queue_is_bounded():
+    queue, finish = JobQueue(1, 1), threading.Event()
+    queue.ask("a", 1, until(finish))
+    with pytest.raises(sc.InputError, match="busy"):
+        queue.ask("b", 2, until(finish))
+    finish.set()
