@@ -45,14 +45,18 @@ def _shelf(name: str, shelved: list[Source]) -> None:
                 )
 
 
-def _upload() -> None:
-    if file := st.session_state.upload:
+def _upload(key: str) -> None:
+    if file := st.session_state[key]:
         state.open_source(sources.upload_source(file.name, file.getvalue()))
+        st.session_state.uploads += 1  # a new, empty drop zone, which also takes the same file again once mended
 
 
 def gallery() -> None:
     kinds = ", ".join(suffix[1:].upper() for suffix in SUFFIXES)
-    st.file_uploader(f"Open your own file ({kinds}), with one row for each point", key="upload", on_change=_upload)
+    key = f"upload-{st.session_state.setdefault('uploads', 0)}"
+    st.file_uploader(
+        f"Open your own file ({kinds}), with a row for each point", key=key, on_change=_upload, args=(key,)
+    )
     launched = state.launch_path()
     shelves = {"Generated": sources.generator_sources, "Real": sources.sample_sources}
     if launched:

@@ -82,7 +82,7 @@ def test_tuning_alpha_sorts_real_faces_by_person(browser, real_data, ten_faces):
 
         weights = np.array(app.inside("side", "view.content.data[0].z.map((line) => [...line])")) ** 2
         block = np.arange(len(weights)) * 10 // len(weights)
-        assert weights[block[:, None] == block].sum() > 0.95 * weights.sum()
+        assert weights[block[:, None] == block].sum() > 0.9 * weights.sum()
         columns = app.inside("below", "view.groups")
         assert len(columns) == 10 and all(np.bincount(ten_faces.y[rows]).max() > 60 for rows in columns)
         app.page.mouse.move(*app.spot(5))

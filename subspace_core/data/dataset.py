@@ -134,7 +134,8 @@ class Dataset:
         fields = ("X", "y", "kind", "image_shape", "feature_names", "meta", "label_name", "notes", "name", "outliers")
         same_units = self.same_units and self.kind == "table"
         kept: dict[str, Any] = {field: getattr(self, field) for field in fields}
-        return Dataset(**kept | {"same_units": same_units} | changes)
+        kept.update({"same_units": same_units} | changes)
+        return Dataset(**kept)
 
     def subset(self, rows: Any) -> "Dataset":
         """Keep the rows given by numbers, a mask or a slice."""

@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from functools import cache
 from typing import TypeVar
 
@@ -16,27 +16,51 @@ from subspace_core.progress import report
 T = TypeVar("T")
 CORES: int = config.NUMBA_NUM_THREADS
 
-_lock = threading.Lock()
-_holders = 0
-_limit = ExitStack()
 _controller = cache(ThreadpoolController)
+
+
+def _limit_blas() -> AbstractContextManager[object]:
+    return _controller().limit(limits=1, user_api="blas")
+
+
+class _Keeper(threading.Thread):
+    """Holds the limit while anyone needs it: threadpoolctl lets only the thread that set a limit lift it."""
+
+    lock = threading.Lock()
+    current: "_Keeper | None" = None
+
+    def __init__(self) -> None:
+        super().__init__(daemon=True)
+        self.users = 0
+        self.ready, self.done = threading.Event(), threading.Event()
+
+    def run(self) -> None:
+        try:
+            with _limit_blas():
+                self.ready.set()
+                self.done.wait()
+        finally:
+            self.ready.set()
 
 
 @contextmanager
 def serial_blas() -> Iterator[None]:
     """Keep BLAS on one thread. The limit is process-wide, so the first caller in sets it and the last out lifts it."""
-    global _holders
-    with _lock:
-        if not _holders:
-            _limit.enter_context(_controller().limit(limits=1, user_api="blas"))
-        _holders += 1
+    with _Keeper.lock:
+        keeper = _Keeper.current = _Keeper.current or _Keeper()
+        if not keeper.users:
+            keeper.start()
+            keeper.ready.wait()
+        keeper.users += 1
     try:
         yield
     finally:
-        with _lock:
-            _holders -= 1
-            if not _holders:
-                _limit.close()
+        with _Keeper.lock:
+            keeper.users -= 1
+            if not keeper.users:
+                _Keeper.current = None
+                keeper.done.set()
+                keeper.join()
 
 
 def map_blocks(work: Callable[[int, int], T], count: int, size: int, stage: str) -> list[T]:
@@ -45,7 +69,7 @@ def map_blocks(work: Callable[[int, int], T], count: int, size: int, stage: str)
     if count <= size:
         return [work(0, count)]
     with serial_blas():
-        pool = ThreadPoolExecutor(CORES)
+        pool = ThreadPoolExecutor(CORES, initializer=_limit_blas)  # with MKL, each thread has a limit of its own
         try:
             futures = [pool.submit(work, start, min(start + size, count)) for start in range(0, count, size)]
             for done, future in enumerate(futures, 1):

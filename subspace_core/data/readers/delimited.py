@@ -42,7 +42,7 @@ def _split(lines: list[str], separator: str) -> list[list[str]]:
 def _choose_separator(lines: list[str]) -> str:
     """Take the separator that splits the rows evenly and leaves the most numbers whole."""
 
-    def merit(separator: str) -> tuple[bool, bool, float]:
+    def merit(separator: str) -> tuple[float, ...]:
         rows = _split(lines, separator) or [[""]]
         width, agreeing = Counter(map(len, rows[len(rows) // 3 :])).most_common(1)[0]
         full = [row[:200] for row in rows if len(row) == width]
@@ -52,7 +52,7 @@ def _choose_separator(lines: list[str]) -> str:
         if separator == "," and width == 2 and len(rows[0]) == 1 and all(is_number(",".join(r)) for r in full):
             splits = False
         share = sum(map(is_number, cells)) / max(len(cells), 1)
-        return splits, splits and separator in "\t;" and share > 0, share
+        return (separator in "\t;" and share > 0, len(full) * (share > 0.5), share) if splits else ()
 
     return max(_SEPARATORS, key=merit)
 
