@@ -14,7 +14,7 @@ from subspace_core.figures.pictures import thumbnail
 
 _LARGEST_PREVIEWED = 30_000_000  # bytes
 _WHERE_TO_GET = """The two classic benchmarks may not be passed on, so get them from their owners:
-the cropped **Extended Yale B** faces from [UC San Diego](http://vision.ucsd.edu/~leekc/ExtYaleDatabase/ExtYaleB.html),
+the cropped **Extended Yale B** faces from [UC San Diego](http://vision.ucsd.edu/~iskwak/ExtYaleDatabase/ExtYaleB.html),
 and the **Hopkins 155** tracks from [Johns Hopkins](http://www.vision.jhu.edu/data/hopkins155/).
 `docs/data.md` shows how to save each as an NPZ file."""
 

@@ -65,6 +65,7 @@ def fit_flats(X: Array, labels: Array, affine: bool, dimension: int | None = Non
     return Flats(coordinates, np.array(dimensions), singular_values)
 
 
+@serial_blas()
 def _misfits(X: Array, groups: Array) -> tuple[Array, Array]:
     """Return the rms sine from each group's points (columns) to each group's subspace (rows), and which are clear."""
     directions, sizes = unit_rows(X), np.bincount(groups)

@@ -33,8 +33,13 @@ def check_cluster_count(n_clusters: int | None, distinct: int, rows: int) -> Non
 
 def spectrum_for(affinity: Stage[Sparse], n_clusters: int | None) -> Stage[Spectrum]:
     """Find a round number of eigenpairs, so that most changes of `n_clusters` reuse them."""
-    count = MOST_ESTIMATED + 1 if n_clusters is None else 16 * (n_clusters // 16 + 1)
-    return affinity.then(laplacian_spectrum, count)
+    spectrum = affinity.then(laplacian_spectrum, 16 * ((n_clusters or 0) // 16 + 1))
+    if n_clusters is None:
+        roots = spectrum.value.values[1:] ** 0.25
+        # Look further only if there is room above these eigenvalues for a much larger gap than any among them.
+        if len(roots) == 15 and np.diff(roots).max() < 0.3 * (1 - roots[-1]):
+            return affinity.then(laplacian_spectrum, MOST_ESTIMATED + 1)
+    return spectrum
 
 
 def estimate_cluster_count(spectrum: Spectrum) -> int:

@@ -47,3 +47,23 @@ def subtract_rows(X: Array, rows: Array, count: int, weights: Array, width: int,
         w_a, w_b, w_c, w_d = weights[a], weights[b] * (b > a), weights[c] * (c > b), weights[d] * (d > c)
         for i in range(width):
             out[i] -= w_a * row_a[i] + w_b * row_b[i] + w_c * row_c[i] + w_d * row_d[i]
+
+
+@inner
+def gram_rows(X: Array, rows: Array, count: int, leading: int, out: Array) -> None:
+    """The first `leading` rows of the Gram matrix of X[rows[:count]], in tiles of 2 x 4 that stay in registers."""
+    for p in range(0, leading, 2):
+        q = min(p + 1, leading - 1)
+        row_p, row_q = X[rows[p]], X[rows[q]]
+        for a in range(p, count, 4):
+            b, c, d = min(a + 1, count - 1), min(a + 2, count - 1), min(a + 3, count - 1)
+            row_a, row_b, row_c, row_d = X[rows[a]], X[rows[b]], X[rows[c]], X[rows[d]]
+            pa = pb = pc = pd = qa = qb = qc = qd = 0.0
+            for i in range(X.shape[1]):
+                u, v = row_p[i], row_q[i]
+                pa, pb, pc, pd = pa + u * row_a[i], pb + u * row_b[i], pc + u * row_c[i], pd + u * row_d[i]
+                qa, qb, qc, qd = qa + v * row_a[i], qb + v * row_b[i], qc + v * row_c[i], qd + v * row_d[i]
+            out[p, a], out[p, b], out[p, c], out[p, d] = pa, pb, pc, pd
+            out[q, a], out[q, b], out[q, c], out[q, d] = qa, qb, qc, qd
+        for a in range(p):
+            out[p, a], out[q, a] = out[a, p], out[a, q]

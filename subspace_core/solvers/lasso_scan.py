@@ -8,12 +8,12 @@ upper bounds, and every decision is made in float64.
 from typing import NamedTuple
 
 import numpy as np
-from numba.extending import register_jitable
 from scipy import sparse
 
 from subspace_core.arrays import Array, Sparse
 from subspace_core.solvers.active_set import TOLERANCE, Problem, new_problem, solve
-from subspace_core.solvers.kernels import dot, dot_rows, inner, kernel, subtract_rows
+from subspace_core.solvers.kernels import dot, dot_rows, gram_rows, inner, kernel, subtract_rows
+from subspace_core.solvers.threads import scratch
 
 _GROUP = 8
 _LANES = 64
@@ -21,7 +21,6 @@ _NOMINEES = 128
 _NEAR = 0.9  # points further below λ than this seldom come to violate it
 _SLACK = 0.15  # bounds that are looser than this share of λ nominate the wrong points
 _ROUNDING = 2e-3  # its square covers the relative error of a float32 dot product
-_WORTH_BLAS = 4000  # coefficients x columns
 _MOST_ROUNDS = 1000  # about ten are the most that real data takes
 
 
@@ -66,11 +65,12 @@ def principal_sketch(X: Array, alpha: float) -> Sketch:
     """Rotate X to its principal directions, so that those that hardly matter beside λ can stay out of the product."""
     count, width = X.shape
     if 16 < width <= count // 8:  # otherwise the rotation costs more than it can save
-        energy, axes = np.linalg.eigh(X.T @ X)
+        sample = X[:: count // (8 * width)]  # any rotation keeps the bounds true, so a rough one will do
+        energy, axes = np.linalg.eigh(sample.T @ sample)
         negligible = int(np.searchsorted(np.cumsum(energy), _SLACK / max(alpha, 10.0) * energy.sum()))
         if negligible > width // 4:
             # Directions that are empty to rounding are left out of the exact work too.
-            X = X @ axes[:, ::-1]
+            X = X @ axes[:, ::-1].copy()
             used = np.flatnonzero(np.einsum("ij,ij->j", X, X) > 1e-26 * energy[-1])
             X = np.ascontiguousarray(X[:, : used[-1] + 1])
             return Sketch(X, _leading(X, width - negligible), _leading(X, X.shape[1]))
@@ -85,9 +85,9 @@ def _bound(scores: Array, tail: Array, own_tail: float, j: int) -> float:
 
 @inner
 def _fold(scores: Array, tail: Array, own_tail: float, folded: Array, lanes: Array) -> np.float32:
-    """Keep the largest bound of each group of points, and return a level that about 45 points exceed.
+    """Keep the largest bound of each group of points, and return a level that 30 to 45 points exceed.
 
-    The level is the median of 64 lanes' maxima, which needs no sorting and no branches.
+    The level is a middling one of 64 lanes' maxima, which needs no sorting and no branches.
     """
     groups = np.uint64(len(folded))
     for j in range(groups):
@@ -101,13 +101,14 @@ def _fold(scores: Array, tail: Array, own_tail: float, folded: Array, lanes: Arr
         chunk = folded[start : start + len(lanes)]
         for lane in range(len(chunk)):
             lanes[lane] = max(lanes[lane], chunk[lane])
-    median = np.float32(0.0)
+    rank = 24 if groups < 500 else 32  # with few points, another scan is cheaper than a larger pool
+    level = np.float32(0.0)
     for candidate in lanes:
         above = np.float32(0.0)
         for lane in range(len(lanes)):
             above += np.float32(lanes[lane] > candidate)
-        median = max(median, candidate * np.float32(above >= _LANES // 2))
-    return median
+        level = max(level, candidate * np.float32(above >= rank))
+    return level
 
 
 @inner
@@ -140,21 +141,6 @@ def _nominate(
         level = np.float32(correlation * (1.0 - 1e-6))  # the bounds are too loose to rule the others out
 
 
-@register_jitable(_nrt=True)
-def _fill_gram(X: Array, pool: Array, gram: Array, known: Array) -> None:
-    """All of the pool's Gram matrix in one product, which beats row by row when most rows will be needed."""
-    vectors = np.empty((len(pool), X.shape[1]))
-    for a in range(len(pool)):
-        source, target = X[pool[a]], vectors[a]
-        for i in range(len(source)):
-            target[i] = source[i]
-    product = np.dot(vectors, vectors.T)
-    for a in range(len(pool)):
-        known[a] = True
-        for b in range(len(pool)):
-            gram[a, b] = product[a, b]
-
-
 @inner
 def _improve(X: Array, block: _Block, p: Problem, point: int, slot: int, count: int, worst: int) -> bool:
     """Solve one point's lasso on its support and its nominees. Return whether any nominee was taken."""
@@ -169,9 +155,8 @@ def _improve(X: Array, block: _Block, p: Problem, point: int, slot: int, count: 
     if left_out:
         p.pool[atoms - 1] = worst
     for a in range(atoms):
-        p.known[a], p.penalty[a] = False, block.penalty[slot]
-    if before * len(residual) > _WORTH_BLAS:
-        _fill_gram(X, p.pool[:atoms], p.gram, p.known)
+        p.known[a], p.penalty[a] = a < before, block.penalty[slot]
+    gram_rows(X, p.pool, atoms, before, p.gram)
     dot_rows(X, p.pool, atoms, X[point], len(residual), p.target)
 
     size = block.size[slot] = solve(p, X, atoms, before)
@@ -225,7 +210,7 @@ def express_block(sketch: Sketch, alpha: float, start: int, stop: int) -> Sparse
         nominees=np.empty(padded + 1, np.int64),
     )
     problem = new_problem(width + _NOMINEES, width)
-    scores = np.empty((rows, padded), np.float32)
+    scores = scratch("scores", (rows, padded), np.float32)
     slots = np.arange(rows)
     for turn in range(_MOST_ROUNDS):
         residuals, columns = block.residual[slots], sketch.short

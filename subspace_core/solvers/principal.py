@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import linalg, sparse
+from scipy import sparse
 from scipy.sparse.linalg import LinearOperator, aslinearoperator, eigsh, svds
 
 from subspace_core.arrays import Array, Matrix
@@ -41,7 +41,9 @@ def top_eigenpairs(matrix: Array, count: int) -> tuple[Array, Array]:
     if size > max(300, 20 * count) and matrix.any():
         values, vectors = eigsh(matrix, count, which="LA", rng=0, tol=1e-12)
     else:
-        values, vectors = linalg.eigh(matrix, driver="evd", check_finite=False)
+        values, vectors = np.linalg.eigh(
+            matrix
+        )  # NumPy's, since SciPy's BLAS threads would fight those of the products
     order = np.argsort(-values, kind="stable")[:count]
     return values[order], vectors[:, order] * leading_signs(vectors[:, order])
 

@@ -1,5 +1,6 @@
 """Blocks of rows on a thread pool."""
 
+import math
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -7,15 +8,18 @@ from contextlib import AbstractContextManager, contextmanager
 from functools import cache
 from typing import TypeVar
 
+import numpy as np
 import scipy.linalg  # noqa: F401  (loads SciPy's own BLAS, so that the controller finds it)
 from numba import config
 from threadpoolctl import ThreadpoolController
 
+from subspace_core.arrays import Array
 from subspace_core.progress import report
 
 T = TypeVar("T")
 CORES: int = config.NUMBA_NUM_THREADS
 
+_worker = threading.local()
 _controller = cache(ThreadpoolController)
 
 
@@ -63,13 +67,26 @@ def serial_blas() -> Iterator[None]:
                 keeper.join()
 
 
+def scratch(name: str, shape: tuple[int, ...], dtype: type) -> Array:
+    """An uninitialised array that a pool's thread reuses from block to block, since fresh pages are slow to touch."""
+    arrays, size = getattr(_worker, "arrays", {}), math.prod(shape)
+    if name not in arrays or len(arrays[name]) < size:
+        arrays[name] = np.empty(size, dtype)
+    return arrays[name][:size].reshape(shape)
+
+
+def _start_worker() -> None:
+    _worker.arrays = {}
+    _limit_blas()  # with MKL, each thread has a limit of its own
+
+
 def map_blocks(work: Callable[[int, int], T], count: int, size: int, stage: str) -> list[T]:
     """Return `work(start, stop)` for each block of `size` rows, in order, reporting after each."""
     report(stage)
     if count <= size:
         return [work(0, count)]
     with serial_blas():
-        pool = ThreadPoolExecutor(CORES, initializer=_limit_blas)  # with MKL, each thread has a limit of its own
+        pool = ThreadPoolExecutor(CORES, initializer=_start_worker)
         try:
             futures = [pool.submit(work, start, min(start + size, count)) for start in range(0, count, size)]
             for done, future in enumerate(futures, 1):
