@@ -24,6 +24,7 @@ _HOMES = {
     "generate": "data.generators",
     "load": "data.readers",
     "Result": "result",
+    "trustworthiness": "measures.neighborhoods",
     "run": "runner",
     "self_expression": "solvers.lasso",
 } | {method.estimator: method.module for method in METHODS.values() if method.estimator}

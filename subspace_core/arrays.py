@@ -42,6 +42,14 @@ def complete_matrix(values: Any) -> Array:
     return matrix
 
 
+def check_distances(matrix: Array) -> Array:
+    rounding = 1e-4 * np.abs(matrix).max(initial=0)
+    square = matrix.ndim == 2 and matrix.shape[0] == matrix.shape[1]
+    if not (square and matrix.min() >= 0 and matrix.diagonal().max() <= rounding and np.abs(matrix - matrix.T).max() <= rounding):
+        raise InputError("Distances must be square, symmetric, complete and not negative, with a zero diagonal; mend them, or read a table.")
+    return matrix
+
+
 def unit_rows(X: Array) -> Array:
     """Scale each row to length 1. Zero rows stay zero."""
     lengths = np.sqrt(np.einsum("ij,ij->i", X, X))[:, None]

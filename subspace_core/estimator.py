@@ -14,12 +14,14 @@ from subspace_core.stages import Stage
 
 
 class MethodEstimator(BaseEstimator):
-    """Runs the same stages as `run`, on X as given and without the cache."""
+    """Runs the same stages as `run`, on X as given and without the cache. `notes_` says what it had to decide."""
 
     method: ClassVar[str]
 
     def _fit_method(self, X: ArrayLike, **extra: Any) -> Fit:
         entry = METHODS[self.method]
-        parameters = resolve(self.method, entry.parameters, self.get_params())
+        parameters = resolve(self.method, entry.parameters, {p.name: getattr(self, p.name) for p in entry.parameters})
         points = validate_data(self, X, dtype=np.float64, order="C", ensure_min_samples=2)
-        return entry.function(Stage(points), **parameters, **extra)
+        fit = entry.function(Stage(points), **parameters, **extra)
+        self.notes_ = fit.notes
+        return fit

@@ -31,3 +31,7 @@ def report(stage: str, fraction: float = 0.0) -> None:
     """Tell the current run's listener, which may raise `Cancelled`."""
     if listener := _listener.get():
         listener(Progress(stage, fraction))
+
+
+def is_listening() -> bool:
+    return _listener.get() is not None

@@ -1,10 +1,19 @@
 """What methods return."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, TypedDict
 
 from subspace_core.arrays import Array, Sparse
 from subspace_core.data.dataset import Dataset
+
+
+@dataclass(frozen=True)
+class MatrixSample:
+    """Evenly spaced rows and columns of a matrix over the points, with the points in `order`."""
+
+    values: Array
+    order: Array
 
 
 class Details(TypedDict, total=False):
@@ -14,10 +23,25 @@ class Details(TypedDict, total=False):
     spectrum: Array  # the normalised Laplacian's smallest eigenvalues, rising
     spectral_coordinates: Array  # the points that k-means sees in a spectral cut
     dimensions: Array  # of each cluster
-    singular_values: Array  # clusters x leading values, each row relative to its first
+    profiles: Array  # what the dimensions are read from: singular values, or SMCE's median weights; a row a cluster
     variance_shares: Array  # of the leading axes, falling
     loadings: Array  # axes x prepared columns
     mean: Array  # of the prepared columns
+    spread: Array  # their standard deviations
+    axis_names: tuple[str, ...]
+    neighbors_kept: Array  # the share of each point's nearest neighbours that are still so in the embedding
+    eigenvalues: Array  # of the centred kernel, falling
+    fisher: Array  # between-class over within-class variance, on each discriminant axis
+    communalities: Array  # the share of each column's variance that the factors explain
+    noise_variances: Array
+    factor_correlations: Array
+    kernel: MatrixSample
+    graph: Sparse  # the links that the method used; for Isomap it holds their lengths
+    weights: Sparse  # row i holds the signed weights of point i's neighbours
+    residual_variances: Array  # for 1, 2, … axes
+    trace: float  # of the learned kernel
+    edge_lengths: Array  # each link's length in the data and under the learned kernel
+    wrong_links: Array  # the share of the graph that is misread from 1, 2, … axes
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,6 +53,7 @@ class Fit:
     scores: Array | None = None
     is_outlier: Array | None = None
     affinity: Sparse | None = None
+    place: Callable[[Array], Array] | None = None  # embeds new points that are prepared like the old
     measures: dict[str, float] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
     details: Details = field(default_factory=Details)

@@ -26,6 +26,7 @@ def run(
     `Progress` as the work goes on, and may raise `Cancelled` to stop it.
     """
     from subspace_core.measures.agreement import agreement  # brings in scikit-learn, which is slow to import
+    from subspace_core.measures.embedding import with_quality
 
     data = data if isinstance(data, Dataset) else Dataset(data)
     entry = find_method(method)
@@ -35,7 +36,15 @@ def run(
     steps = preparation.spell_out(data, prepare, entry.linear)
     with listening(progress):
         prepared = prepared_stage(data, steps, entry.linear)
-        fit = entry.function(prepared.part("points"), **values)
+        points, distances = prepared.part("points"), data.X if data.kind == "distances" and steps == "none" else None
+        extras = {
+            "classes": lambda: Stage(data.classes[0], (data.digest, "classes")),
+            "names": lambda: preparation.column_names(data, steps),
+            "distances": lambda: None if distances is None else Stage(distances, (data.digest, "distances")),
+        }
+        fit = entry.function(points, **values, **{name: extras[name]() for name in entry.reads})
+        if "embedding" in entry.yields:
+            fit = with_quality(fit, points, distances, (entry.id, *values.values()))
     measures = fit.measures | ({} if fit.labels is None else agreement(data.classes[0], fit.labels))
     return Result(
         **vars(fit)

@@ -22,6 +22,11 @@ def quoted(text: object) -> str:
     return f"“{line if len(line) <= 40 else line[:39] + '…'}”"
 
 
+def name_columns(places: Iterable[int], names: tuple[str, ...]) -> str:
+    """Without names, columns are given by their index."""
+    return listed(quoted(names[place]) if names else f"column {place}" for place in places)
+
+
 def natural_key(text: str) -> list[str]:
     """Sorts "s2" before "S10"."""
     return [part.zfill(20) if part.isdecimal() else part for part in re.split(r"(\d+)", text.casefold())]

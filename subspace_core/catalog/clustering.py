@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from subspace_core.catalog.method import Method
-from subspace_core.parameters import ALPHA, N_CLUSTERS, N_NEIGHBORS, RANDOM_STATE, SUBSPACE_DIM
+from subspace_core.catalog.method import Method, neighbor_seconds
+from subspace_core.parameters import ALPHA, N_CLUSTERS, N_COMPONENTS, N_NEIGHBORS, RANDOM_STATE, SUBSPACE_DIM, Parameter
 
 CLUSTERING = (
     Method(
@@ -17,10 +17,33 @@ CLUSTERING = (
         yields=("clusters",),
         views=("affinity", "spectrum", "dimensions"),
         parameters=(replace(ALPHA, by_kind={"tracks": 100_000, "text": 5}), N_CLUSTERS, SUBSPACE_DIM, RANDOM_STATE),
-        seconds=lambda n, d: n * (1e-4 + 1e-6 * d + n * 6e-11 * (d + 30)),
+        seconds=lambda n, d: n * (1e-4 + 3e-7 * d + n * 2e-10 * (d + 30)),
+        in_front=True,
         module="cluster.ssc",
         estimator="SparseSubspaceClustering",
         linear=True,
+    ),
+    Method(
+        id="smce",
+        title="Sparse manifolds (SMCE)",
+        idea="Let each point choose the few close points that lie flat with it; then split and unroll the manifolds.",
+        use_when="Several curved manifolds pass close to each other, so that no one number of neighbours is right.",
+        formula=r"\min_{\sum c_j = 1} \lambda \textstyle\sum_j q_j |c_j| + \tfrac12 \|\sum_j c_j z_j\|^2",
+        paper="Elhamifar and Vidal 2011",
+        family="Self-expression",
+        yields=("clusters", "embedding"),
+        views=("affinity", "spectrum", "chosen"),
+        parameters=(
+            Parameter("sparsity", "Sparsity", "A larger value takes fewer and closer neighbours.", 10, "float", 1e-3, 1e5, (0.1, 1000), "log"),
+            N_CLUSTERS,
+            replace(N_COMPONENTS, advanced=True),
+            Parameter("n_candidates", "Candidates", "How many nearest points each point chooses from.", 49, low=1, high=500, usual=(5, 200), advanced=True),
+            RANDOM_STATE,
+        ),
+        seconds=lambda n, d: neighbor_seconds(n, d) + 1e-7 * n * (d + 300),
+        in_front=True,
+        module="cluster.smce",
+        estimator="SparseManifoldClustering",
     ),
     Method(
         id="spectral",
@@ -33,7 +56,8 @@ CLUSTERING = (
         yields=("clusters",),
         views=("affinity", "spectrum", "dimensions"),
         parameters=(N_NEIGHBORS, N_CLUSTERS, RANDOM_STATE),
-        seconds=lambda n, d: n * (6e-5 + (d > 7) * n * 1.2e-11 * (d + 30)),
+        seconds=neighbor_seconds,
+        in_front=True,
         module="cluster.spectral",
         estimator="SpectralClustering",
     ),
@@ -49,6 +73,7 @@ CLUSTERING = (
         views=("dimensions",),
         parameters=(N_CLUSTERS, RANDOM_STATE),
         seconds=lambda n, d: n * 4e-7 * (d + 20),
+        in_front=True,
         module="cluster.kmeans",
     ),
 )

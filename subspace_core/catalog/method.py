@@ -21,10 +21,19 @@ class Method:
     views: tuple[str, ...]  # keys of figures.VIEWS, the most telling first
     parameters: tuple[Parameter, ...]
     seconds: Callable[[int, int], float]  # a rough time on two cores, from the numbers of rows and columns
-    module: str  # its `fit(points, **parameters)` does the work; imported on first use, so the catalog loads at once
+    module: str  # imported on first use, so that the catalog loads at once
     estimator: str | None = None  # the scikit-learn class in that module
+    fit: str = "fit"  # the function in that module that takes the points and the parameters
+    reads: tuple[Literal["classes", "names", "distances"], ...] = ()  # what else `fit` is given of the dataset
     linear: bool = False  # its subspaces pass through the origin, so the data must not be centred for it
+    in_front: bool = False  # it is one of the few that the app lists first
+    free_axes: bool = False  # only the picture's shape means something, so a view may turn it
+    has_paths: bool = False  # its graph holds lengths, and shortest paths through it explain the result
 
     @property
     def function(self) -> Callable[..., Any]:
-        return import_module(f"subspace_core.{self.module}").fit
+        return getattr(import_module(f"subspace_core.{self.module}"), self.fit)
+
+
+def neighbor_seconds(rows: int, columns: int) -> float:
+    return rows * (3e-5 + (columns > 7) * rows * 1.2e-11 * (columns + 30))

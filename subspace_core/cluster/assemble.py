@@ -17,7 +17,7 @@ def cluster_fit(distinct: Distinct, labels: Array, flats: Flats, axes: int | Non
         labels=labels[distinct.of_row],
         embedding=flats.coordinates[distinct.of_row, :axes],
         measures={"n_clusters": float(labels.max() + 1)},
-        details={"dimensions": flats.dimensions, "singular_values": flats.singular_values},
+        details={"dimensions": flats.dimensions, "profiles": flats.profiles},
     )
 
 

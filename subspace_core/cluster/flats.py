@@ -21,7 +21,7 @@ _SHOWN = 30  # singular values kept for the plot
 class Flats:
     coordinates: Array  # each point on its own cluster's leading axes; clusters share no frame
     dimensions: Array
-    singular_values: Array
+    profiles: Array  # the falling values that each dimension was read from, relative to the first
 
 
 def _dimension_at_drop(principal: Principal, possible: int) -> int | None:

@@ -53,6 +53,11 @@ def estimate_cluster_count(spectrum: Spectrum) -> int:
     return 2 + int(np.diff(spectrum.values[1 : most + 1] ** 0.25).argmax())
 
 
+def is_one_cluster(spectrum: Spectrum) -> bool:
+    """Along one manifold an eigenvalue is at most about four times the one before; a bottleneck makes a larger jump."""
+    return spectrum.piece_count == 1 and bool((spectrum.values[2:] < 6 * spectrum.values[1:-1]).all())
+
+
 def spectral_coordinates(spectrum: Spectrum, n_clusters: int) -> Array:
     return unit_rows(spectrum.vectors[:, :n_clusters])
 

@@ -11,11 +11,11 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 
 from subspace_core import limits
-from subspace_core.arrays import Array, Matrix, check_shape, real_matrix
+from subspace_core.arrays import Array, Matrix, check_distances, check_shape, real_matrix
 from subspace_core.errors import InputError
 from subspace_core.wording import listed, natural_key, quoted
 
-KINDS = ("table", "images", "tracks", "video", "text")
+KINDS = ("table", "images", "tracks", "video", "text", "distances")
 _LARGEST = 1e100  # sums of squares must stay finite
 
 
@@ -78,6 +78,8 @@ class Dataset:
         shape = _image_shape(image_shape, kind, columns)
         if kind == "tracks" and columns % 2:
             raise InputError(f"Tracks need an x and a y for each frame, not {columns} columns; read them as a table.")
+        if kind == "distances":
+            X = check_distances(X.toarray() if sparse.issparse(X) else X)
         kind = "images" if shape and kind == "table" else kind
         vars(self).update(
             X=X,
@@ -139,9 +141,10 @@ class Dataset:
 
     def subset(self, rows: Any) -> "Dataset":
         """Keep the rows given by numbers, a mask or a slice."""
-        rows = np.arange(len(self))[rows]
+        rows, square = np.arange(len(self))[rows], self.kind == "distances"
         return self.replace(
-            X=self.X[rows],
+            X=self.X[np.ix_(rows, rows)] if square else self.X[rows],
+            feature_names=[self.feature_names[row] for row in rows] if square else self.feature_names,
             y=None if self.y is None else self.y[rows],
             outliers=None if self.outliers is None else self.outliers[rows],
             meta=self._meta.iloc[rows],

@@ -12,6 +12,8 @@ from subspace_core.arrays import Array, Sparse
 from subspace_core.errors import InputError
 from subspace_core.wording import counted
 
+ALL_THE_SAME = "All rows are the same once prepared; give rows that differ, or choose another preparation."
+
 
 @dataclass(frozen=True)
 class Distinct:
@@ -40,12 +42,14 @@ class Distinct:
 def distinct_rows(X: Array) -> Distinct:
     # Equal rows have equal checksums, so most data is cleared without comparing any rows.
     weights = np.random.default_rng(0).integers(2**62, size=X.shape[1], dtype=np.uint64) * 2 + 1
-    bits = (X + 0.0).view(np.uint64)  # adding zero turns −0 into 0
+    bits = (X[:, :: max(X.shape[1] // 64, 1)] + 0.0).view(np.uint64)  # adding zero turns −0 into 0
+    _, group, sizes = np.unique((bits ^ (bits >> 32)) @ weights[: bits.shape[1]], return_inverse=True, return_counts=True)
     first = of_row = np.arange(len(X))
-    if len(np.unique((bits ^ (bits >> 32)) @ weights)) < len(X):
-        whole_rows = bits.view(np.dtype((np.void, 8 * X.shape[1]))).ravel()
+    if len(suspects := np.flatnonzero(sizes[group] > 1)):
+        whole_rows = (X[suspects] + 0.0).view(np.dtype((np.void, 8 * X.shape[1]))).ravel()
         _, where, codes = np.unique(whole_rows, return_index=True, return_inverse=True)
-        first, of_row = np.unique(where[codes], return_inverse=True)
+        of_row[suspects] = suspects[where[codes]]
+        first, of_row = np.unique(of_row, return_inverse=True)
     if len(first) < 2:
-        raise InputError("All rows are the same once prepared; give rows that differ, or choose another preparation.")
+        raise InputError(ALL_THE_SAME)
     return Distinct(X if len(first) == len(X) else X[first], first, of_row)

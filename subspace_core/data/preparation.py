@@ -14,6 +14,7 @@ from subspace_core.arrays import Array, Matrix, unit_rows
 from subspace_core.data.dataset import Dataset
 from subspace_core.errors import InputError
 from subspace_core.progress import report
+from subspace_core.solvers.kernel_axes import kernel_axes
 from subspace_core.solvers.principal import centre, leading_scores
 from subspace_core.wording import counted, listed
 
@@ -145,6 +146,11 @@ def keeps_columns(preparation: str) -> bool:
     return "pca" not in preparation
 
 
+def column_names(data: Dataset, preparation: str) -> tuple[str, ...]:
+    """The prepared columns' names; none if they are no longer the dataset's own."""
+    return data.feature_names if keeps_columns(preparation) and data.kind != "distances" else ()
+
+
 def describe(preparation: str) -> str:
     steps = [step for step in parse(preparation) if step[0] != "none"] or [("none", 0)]
     return ", ".join(f"PCA to {counted(size, 'dimension')}" if size else STEPS[name].done for name, size in steps)
@@ -154,10 +160,19 @@ def prepare(data: Dataset, preparation: str, linear: bool) -> Prepared:
     """Fill the gaps, then apply a preparation that `spell_out` returned."""
     report("Preparing the data")
     X, gaps = _fill_gaps(data.X)
+    if data.kind == "distances":
+        X = _coordinates(X)
     for name, size in parse(preparation):
         X = leading_scores(X, size, centred=not linear) if size else STEPS[name].apply(X, data)
-    notes = (f"Filled {counted(gaps, 'missing cell')} with the mean of the column.",) if gaps else ()
+    notes: tuple[str, ...] = (f"Filled {counted(gaps, 'missing cell')} with the mean of the column.",) if gaps else ()
+    notes += (f"The distances stand for points with {counted(X.shape[1], 'coordinate')}.",) * (data.kind == "distances")
     return Prepared(np.ascontiguousarray(_dense(X)), notes)
+
+
+def _coordinates(distances: Array) -> Array:
+    """Points that have these distances as nearly as can be, by classical MDS."""
+    axes = kernel_axes(((distances + distances.T) / 2) ** 2, -0.5, 10, PCA_DIMENSIONS)
+    return axes.scores(max(int(np.count_nonzero(axes.values)), 1))
 
 
 def _fill_gaps(X: Matrix) -> tuple[Matrix, int]:

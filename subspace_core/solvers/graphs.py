@@ -1,8 +1,10 @@
 """Symmetric, non-negative graphs over the points."""
 
+from itertools import product
+
 import numpy as np
 from scipy import sparse
-from scipy.spatial.distance import squareform
+from scipy.cluster.hierarchy import DisjointSet
 
 from subspace_core.arrays import Array, Sparse
 from subspace_core.solvers.neighbors import Neighbors, nearest_to
@@ -31,11 +33,36 @@ def self_tuning_affinity(neighbors: Neighbors) -> Sparse:
     return graph.maximum(graph.T).tocsr()
 
 
+def length_graph(neighbors: Neighbors) -> Sparse:
+    """Link two points, by their distance, if either is among the other's neighbours."""
+    graph = neighbors.graph(np.maximum(neighbors.distances, 1e-300))  # a zero would count as no link
+    return graph.maximum(graph.T).tocsr()
+
+
+def bridges(X: Array, groups: Array) -> tuple[Array, Array]:
+    """Return the pairs of points, and their distances, that join all groups at the least total length (Borůvka)."""
+    pairs, lengths = [], []
+    joined = DisjointSet(range(groups.max() + 1))
+    while joined.n_subsets > 1:
+        merged = np.unique([joined[group] for group in range(len(joined))], return_inverse=True)[1][groups]
+        nearest, gap = np.zeros(len(X), int), np.full(len(X), np.inf)
+        # Two groups differ in some bit of their numbers, so a few searches find each point's nearest outsider.
+        for bit, value in product(range(int(merged.max()).bit_length()), (0, 1)):
+            asking, others = (np.flatnonzero((merged >> bit) & 1 == side) for side in (value, 1 - value))
+            found = nearest_to(X[others], X[asking], 1)
+            better = found.distances[:, 0] < gap[asking]
+            nearest[asking[better]], gap[asking[better]] = others[found.indices[better, 0]], found.distances[better, 0]
+        order = np.argsort(gap, kind="stable")
+        for point in order[np.sort(np.unique(merged[order], return_index=True)[1])]:
+            if joined.merge(groups[point], groups[nearest[point]]):
+                pairs.append((point, nearest[point]))
+                lengths.append(gap[point])
+    return np.array(pairs), np.array(lengths)
+
+
 def gaps_between(X: Array, groups: Array) -> Array:
-    """Return the distance between the closest points of each two groups."""
-    count = groups.max() + 1
-    gaps = np.full((count, count), np.inf)
-    for group in range(count - 1):
-        later = groups > group
-        np.minimum.at(gaps[group], groups[later], nearest_to(X[groups == group], X[later], 1).distances[:, 0])
-    return squareform(squareform(gaps, checks=False))
+    """Return the distances between groups, as far as single linkage needs them."""
+    pairs, lengths = bridges(X, groups)
+    gaps = np.full((groups.max() + 1,) * 2, 2 * lengths.max())
+    gaps[tuple(groups[pairs].T)] = lengths
+    return np.minimum(gaps, gaps.T)

@@ -27,6 +27,12 @@ def centre(X: Array) -> tuple[Array, Array]:
     return centred, X[0] + shift
 
 
+def varying_columns(X: Array) -> Array:
+    """Return the centred columns that are not constant, as only those add to distances."""
+    varying = (X != X[0]).any(axis=0)
+    return centre(X if varying.all() or not varying.any() else X.compress(varying, axis=1))[0]
+
+
 def leading_signs(vectors: Array) -> Array:
     """The sign that makes each column's largest entry positive. Near ties go to the first, despite rounding."""
     sizes = np.abs(vectors)

@@ -9,10 +9,12 @@ from scipy.sparse.csgraph import connected_components, reverse_cuthill_mckee
 from scipy.sparse.linalg import LinearOperator, eigsh, splu
 
 from subspace_core.arrays import Array, Sparse
+from subspace_core.errors import InputError
 from subspace_core.progress import report
 from subspace_core.solvers.principal import leading_signs
 from subspace_core.solvers.threads import serial_blas
 
+_LARGEST_DENSE = 15_000
 _STAGE = "Finding eigenvectors"
 
 
@@ -29,11 +31,27 @@ class Spectrum:
         return int(self.pieces.max()) + 1
 
 
-def _is_thin(matrix: Sparse) -> bool:
-    """Whether the graph is long and narrow. Then it is cheap to factorise, and Lanczos alone would be slow."""
-    place = np.argsort(reverse_cuthill_mckee(matrix, symmetric_mode=True))
-    reach = place - np.minimum.reduceat(place[matrix.indices], matrix.indptr[:-1])
-    return bool(reach.mean() < 4 * np.sqrt(matrix.shape[0]))
+def factorize(matrix: Sparse, shift: float, stiff: bool) -> Callable[[Array], Array] | None:
+    """Return a solver for `matrix` + shift·I if the graph is long and narrow, which makes that cheap.
+
+    Other graphs fill in, but are mostly well conditioned: then return None, unless the caller knows the matrix is `stiff`.
+    """
+    size = matrix.shape[0]
+    shifted = (matrix + shift * sparse.eye_array(size)).tocsr()
+    place = np.argsort(reverse_cuthill_mckee(shifted, symmetric_mode=True))
+    reach = (place - np.minimum.reduceat(place[shifted.indices], shifted.indptr[:-1])).mean()
+    thin = reach < min((12 if stiff else 4) * np.sqrt(size), size / 8) or size <= 300
+    if not thin and not stiff:
+        return None
+    if not thin and size <= _LARGEST_DENSE:
+        factor = linalg.cholesky(shifted.toarray().T, lower=True, overwrite_a=True, check_finite=False)
+        return lambda b: linalg.blas.dtrsv(factor, linalg.blas.dtrsv(factor, b, lower=1), lower=1, trans=1)
+    if not thin and size * reach > 2e8:
+        raise InputError(
+            f"These points fill too many dimensions for this method to take more than {_LARGEST_DENSE:,} of them; "
+            "keep fewer rows, or use laplacian-eigenmaps or isomap."
+        )
+    return splu(shifted.T, "MMD_AT_PLUS_A", diag_pivot_thresh=0, options={"SymmetricMode": True}).solve
 
 
 def _reporting(size: int, apply: Callable[[Array], Array]) -> LinearOperator:
@@ -44,24 +62,24 @@ def _reporting(size: int, apply: Callable[[Array], Array]) -> LinearOperator:
     return LinearOperator((size, size), multiply, dtype=np.float64)
 
 
-def bottom_eigenpairs(matrix: Sparse, count: int) -> tuple[Array, Array]:
-    """Return the `count` smallest eigenvalues, rising, and their vectors."""
+def bottom_eigenpairs(matrix: Sparse, count: int, stiff: bool = False) -> tuple[Array, Array]:
+    """Return the `count` smallest eigenvalues, rising, and their vectors. If `stiff`, they are too tiny for plain Lanczos."""
     size = matrix.shape[0]
     count = min(count, size)
     ceiling = abs(matrix).sum(axis=1).max()
+    shift = (1e-13 if stiff else 1e-10) * ceiling  # the matrix itself is singular
     report(_STAGE)
+    small = size <= max(300, 4 * count)
+    solve = None if small else factorize(matrix, shift, stiff)
     with serial_blas():
-        if size <= max(300, 4 * count):
+        if small:
             values, vectors = linalg.eigh(matrix.toarray(), subset_by_index=(0, count - 1), check_finite=False)
-        elif _is_thin(matrix):
-            shift = 1e-10 * ceiling  # the matrix itself is singular
-            shifted = (matrix + shift * sparse.eye_array(size)).tocsc()
-            factor = splu(shifted, "MMD_AT_PLUS_A", diag_pivot_thresh=0, options={"SymmetricMode": True})
-            inverses, vectors = eigsh(_reporting(size, factor.solve), count, which="LA", tol=1e-9, rng=0)
+        elif solve:
+            inverses, vectors = eigsh(_reporting(size, solve), count, which="LA", tol=1e-9, rng=0)
             values = 1 / inverses - shift
         else:
             flipped = (ceiling * sparse.eye_array(size) - matrix).tocsr()
-            room = min(size, max(2 * count + 1, 40))
+            room = min(size, max(2 * count + 1, 30))
             tops, vectors = eigsh(_reporting(size, flipped.dot), count, which="LA", ncv=room, tol=1e-9, rng=0)
             values = ceiling - tops
     order = np.argsort(values)

@@ -70,7 +70,7 @@ def serial_blas() -> Iterator[None]:
 def scratch(name: str, shape: tuple[int, ...], dtype: type) -> Array:
     """An uninitialised array that a pool's thread reuses from block to block, since fresh pages are slow to touch."""
     arrays, size = getattr(_worker, "arrays", {}), math.prod(shape)
-    if name not in arrays or len(arrays[name]) < size:
+    if name not in arrays or len(arrays[name]) < size or arrays[name].dtype != dtype:
         arrays[name] = np.empty(size, dtype)
     return arrays[name][:size].reshape(shape)
 

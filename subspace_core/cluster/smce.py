@@ -1,0 +1,98 @@
+"""Sparse manifold clustering and embedding."""
+
+import dataclasses
+
+import numpy as np
+
+from subspace_core.arrays import Array, Sparse
+from subspace_core.cluster.assemble import cluster_fit, with_graph
+from subspace_core.cluster.estimator import GraphClustering
+from subspace_core.cluster.flats import Flats
+from subspace_core.cluster.spectral_cut import check_cluster_count, cut, is_one_cluster, spectrum_for
+from subspace_core.data.distinct import distinct_rows
+from subspace_core.embed.laplacian_eigenmaps import eigenmap
+from subspace_core.embed.pieces import side_by_side
+from subspace_core.result import Fit
+from subspace_core.solvers.affine_lasso import affine_coefficients
+from subspace_core.solvers.graphs import gaps_between
+from subspace_core.solvers.neighbors import Neighbors, nearest_neighbors
+from subspace_core.solvers.sparse_eigen import pieces_by_size
+from subspace_core.stages import Stage
+
+_KEPT_WEIGHT = 0.95
+_STANDS_OUT = 0.1  # of the largest median weight
+
+
+def neighbor_weights(coefficients: Array, candidates: Neighbors) -> Array:
+    """The magnitudes of the weights that rebuild each point, summing to 1."""
+    sizes = np.abs(coefficients) * (candidates.distances[:, :1] / candidates.distances)
+    return sizes / sizes.sum(axis=1, keepdims=True)
+
+
+def chosen_neighbors(weights: Array, candidates: Neighbors) -> Sparse:
+    """Keep each row's largest weights until they make up 95%."""
+    falling = -np.sort(-weights, axis=1)
+    least = np.take_along_axis(falling, (falling.cumsum(axis=1) < _KEPT_WEIGHT).sum(axis=1, keepdims=True), axis=1)
+    graph = candidates.graph(weights * (weights >= least))
+    graph.eliminate_zeros()
+    return graph
+
+
+def _either_way(chosen: Sparse) -> Sparse:
+    return chosen.maximum(chosen.T).tocsr()
+
+
+def describe_manifolds(affinity: Sparse, weights: Array, labels: Array, count: int) -> Flats:
+    """Embed each cluster by its own block of the graph. A point on a d-dimensional manifold uses about d + 1 others."""
+    coordinates, profiles = np.zeros((len(labels), count)), []
+    for label in range(labels.max() + 1):
+        rows = np.flatnonzero(labels == label)
+        block = affinity[rows][:, rows]
+        pieces, own = pieces_by_size(block), np.zeros((len(rows), count))
+        for piece in np.flatnonzero(np.bincount(pieces) > 1):
+            part = np.flatnonzero(pieces == piece)
+            own[part] = eigenmap(block[part][:, part], count).coordinates * len(part) / np.sqrt(len(rows))
+        coordinates[rows] = side_by_side(own, pieces)
+        profile = np.median(-np.sort(-weights[rows], axis=1), axis=0)
+        profiles.append(profile / profile[0])
+    return Flats(coordinates, np.maximum((np.array(profiles) > _STANDS_OUT).sum(axis=1) - 1, 1), np.array(profiles))
+
+
+def fit(
+    points: Stage[Array], n_clusters: int | None, sparsity: float, n_candidates: int, n_components: int, random_state: int
+) -> Fit:
+    distinct = points.then(distinct_rows)
+    X = distinct.part("points")
+    check_cluster_count(n_clusters, len(X.value), len(points.value))
+    candidates = X.then(nearest_neighbors, min(n_candidates, len(X.value) - 1))
+    weights = X.then(affine_coefficients, candidates, sparsity).then(neighbor_weights, candidates)
+    chosen = weights.then(chosen_neighbors, candidates)
+    affinity = chosen.then(_either_way)
+    spectrum = spectrum_for(affinity, n_clusters)
+    count = 1 if n_clusters is None and is_one_cluster(spectrum.value) else n_clusters
+    clusters = spectrum.then(cut, X, count, gaps_between, random_state)
+    labels = clusters.part("labels")
+    found = cluster_fit(distinct.value, labels.value, affinity.then(describe_manifolds, weights, labels, n_components).value)
+    found = with_graph(found, distinct.value, affinity.value, spectrum.value, clusters.value.notes)
+    return dataclasses.replace(found, details=found.details | {"graph": found.affinity, "representation": distinct.value.links(chosen.value)})
+
+
+class SparseManifoldClustering(GraphClustering):
+    """Let each point choose a few close points whose affine span passes near it, then cut and embed that graph.
+
+    Fitted: `labels_`, `n_clusters_`, `embedding_` (each manifold on its own), `dimensions_`, `representation_`
+    (CSR; row i weighs the neighbours that point i chose) and `affinity_matrix_`.
+
+    Elhamifar and Vidal, "Sparse Manifold Clustering and Embedding", 2011.
+    """
+
+    method = "smce"
+
+    def __init__(
+        self, n_clusters: int | None = None, sparsity: float = 10, *, n_candidates: int = 49, n_components: int = 2, random_state: int = 0
+    ) -> None:
+        self.n_clusters = n_clusters
+        self.sparsity = sparsity
+        self.n_candidates = n_candidates
+        self.n_components = n_components
+        self.random_state = random_state
