@@ -53,25 +53,40 @@ def contest(name: str, X: Array) -> tuple[Work, dict[str, Work]]:
             return fitting(sc.Isomap), solvers(manifold.Isomap, "eigen_solver", ["arpack"], **graph)
         case "lle" | "hessian-lle":
             ours, variant = (sc.LocallyLinearEmbedding, "standard") if name == "lle" else (sc.HessianLLE, "hessian")
-            return fitting(ours), solvers(manifold.LocallyLinearEmbedding, "eigen_solver", local, method=variant, **graph)
+            return fitting(ours), solvers(
+                manifold.LocallyLinearEmbedding, "eigen_solver", local, method=variant, **graph
+            )
         case "kernel-pca":
             kernel = {"n_components": 2, "kernel": "rbf", "gamma": 0.5 / X.var(axis=0).sum()}
-            return fitting(sc.KernelPCA, **kernel), solvers(decomposition.KernelPCA, "eigen_solver", ["arpack", "randomized"], **kernel)
+            return fitting(sc.KernelPCA, **kernel), solvers(
+                decomposition.KernelPCA, "eigen_solver", ["arpack", "randomized"], **kernel
+            )
         case "mds":
             peers = {"linear kernel PCA": fitting(decomposition.KernelPCA, n_components=2, eigen_solver="arpack")}
-            return fitting(sc.ClassicalMDS), peers | ({"ClassicalMDS": fitting(manifold.ClassicalMDS)} if len(X) <= 2000 else {})
+            return fitting(sc.ClassicalMDS), peers | (
+                {"ClassicalMDS": fitting(manifold.ClassicalMDS)} if len(X) <= 2000 else {}
+            )
         case "lda":
             lda = discriminant_analysis.LinearDiscriminantAnalysis
-            return fitting(sc.LinearDiscriminantAnalysis), {"svd": fitting(lda, n_components=2), "eigen": fitting(lda, n_components=2, solver="eigen", shrinkage=1e-4)}
+            return fitting(sc.LinearDiscriminantAnalysis), {
+                "svd": fitting(lda, n_components=2),
+                "eigen": fitting(lda, n_components=2, solver="eigen", shrinkage=1e-4),
+            }
         case "laplacian-eigenmaps":
-            return fitting(sc.LaplacianEigenmaps), solvers(manifold.SpectralEmbedding, "eigen_solver", spectral, **graph)
+            return fitting(sc.LaplacianEigenmaps), solvers(
+                manifold.SpectralEmbedding, "eigen_solver", spectral, **graph
+            )
         case "spectral":
             options = {"n_clusters": 10, "affinity": "nearest_neighbors", "n_jobs": -1}
-            return fitting(sc.SpectralClustering, n_clusters=10), solvers(cluster.SpectralClustering, "eigen_solver", spectral, **options)
+            return fitting(sc.SpectralClustering, n_clusters=10), solvers(
+                cluster.SpectralClustering, "eigen_solver", spectral, **options
+            )
         case "pca":
-            return fitting(sc.PCA), solvers(decomposition.PCA, "svd_solver", ["covariance_eigh", "arpack", "randomized"], n_components=2)
+            return fitting(sc.PCA), solvers(
+                decomposition.PCA, "svd_solver", ["covariance_eigh", "arpack", "randomized"], n_components=2
+            )
     Y = sc.PCA().fit_transform(X)
-    return lambda X, _: sc.trustworthiness(X, Y), {"": lambda X, _: manifold.trustworthiness(X, Y)}
+    return lambda X, _: sc.trustworthiness(X, Y[: len(X)]), {"": lambda X, _: manifold.trustworthiness(X, Y)}
 
 
 def quality(X: Array, outcome: Any) -> str:
@@ -85,7 +100,9 @@ def compare(name: str) -> None:
         work, peers = contest(name, X)
         work(X[:500], y[:500] + np.arange(500) % 2)  # compiles
         ours, outcome = fastest(partial(work, X, y))
-        (theirs, their_outcome), solver = min(((fastest(partial(peer, X, y)), solver) for solver, peer in peers.items()), key=lambda run: run[0][0])
+        (theirs, their_outcome), solver = min(
+            ((fastest(partial(peer, X, y)), solver) for solver, peer in peers.items()), key=lambda run: run[0][0]
+        )
         scores = f"{quality(X, outcome)} / {quality(X, their_outcome)}"
         table_row(name, f"{title}, {len(X):,}", ours, theirs, solver, f"{theirs / ours:.1f}x", scores)
 

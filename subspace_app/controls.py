@@ -39,7 +39,9 @@ def parameter_control(parameter: Parameter, key: str, kind: str = "") -> Any:
         case "bool":
             return st.toggle(parameter.title, default, **common)
         case "choice":
-            return st.selectbox(parameter.title, parameter.choices, parameter.choices.index(default), **common)
+            options = [parameter.if_none] * bool(parameter.if_none) + [*parameter.choices]
+            value = st.selectbox(parameter.title, options, options.index(default or parameter.if_none), **common)
+            return None if value == parameter.if_none else value
         case "ints":
             return st.text_input(parameter.title, ", ".join(map(str, default)), **common)
     free = [parameter.if_none] if parameter.if_none else []
@@ -70,10 +72,12 @@ def parameter_controls(parameters: Sequence[Parameter], owner: str, kind: str = 
 
 
 def method_control(yields: str) -> Method:
-    names = [name for name, method in METHODS.items() if yields in method.yields]
-    name = st.selectbox("Method", names, format_func=lambda name: METHODS[name].title, key=f"method-{yields}", **KEPT)
-    method = METHODS[name]
-    st.caption(method.idea, help=f"$${method.formula}$$\n\n**When:** {method.use_when}\n\n{method.paper}")
+    # The few in front come first, and the rest by family. A page's own methods go before those that it shares.
+    methods = [method for method in METHODS.values() if yields in method.yields]
+    methods.sort(key=lambda method: (not method.in_front, method.yields[0] != yields))
+    titles = {m.id: m.title if m.in_front else f"{m.title} · {m.family.lower()}" for m in methods}
+    method = METHODS[st.selectbox("Method", titles, format_func=titles.__getitem__, key=f"method-{yields}", **KEPT)]
+    st.caption(f"{method.idea} **When:** {method.use_when}", help=f"$${method.formula}$$\n\n{method.paper}")
     return method
 
 

@@ -10,8 +10,9 @@ from subspace_app import linked, payloads, state
 from subspace_app.controls import KEPT
 from subspace_core.arrays import Array
 from subspace_core.data.dataset import Dataset
-from subspace_core.figures import VIEWS, Look, coloring, steady
+from subspace_core.figures import Look, View, coloring, steady
 from subspace_core.figures.coloring import Coloring
+from subspace_core.figures.links import Lines
 from subspace_core.figures.scatter import Placement, scatter
 from subspace_core.result import Result
 from subspace_core.wording import unique_names
@@ -55,17 +56,20 @@ def cluster_coloring(data: Dataset, labels: Array) -> Coloring:
     return coloring.by_cluster(labels, slots)
 
 
-def coloring_control(name: str, data: Dataset, clusters: Coloring | None) -> Coloring:
+def coloring_control(name: str, data: Dataset, clusters: Coloring | None, kept: Array | None = None) -> Coloring:
     titles = {"cluster": "cluster"} if clusters else {}
     titles |= {"label": data.label_name} if data.y is not None else {"none": "nothing"}
+    titles |= {} if kept is None else {"kept": "neighbours kept"}
     titles |= {f"meta:{column}": column for column in data.meta if column != data.label_name or data.y is None}
     titles |= {f"feature:{place}": title for place, title in enumerate(data.feature_names[:_MOST_COLUMNS])}
     # Streamlit tells options apart by their text, so a column that is called "cluster" needs another.
     shown = dict(zip(titles, unique_names(f"Colour: {title}" for title in titles.values()), strict=True))
-    key = state.key(f"color-{name}-{bool(clusters)}")
+    key = state.key(f"color-{name}-{bool(clusters)}-{kept is None}")
     kind, _, column = st.selectbox(
-        "Colour by", shown, format_func=shown.__getitem__, key=key, width=170, **BARE
+        "Colour by", shown, format_func=shown.__getitem__, key=key, width=200, **BARE
     ).partition(":")
+    if kind == "kept" and kept is not None:
+        return Coloring("kept", kept)
     if kind == "meta":
         return coloring.by_meta(data, column)
     if kind == "feature":
@@ -74,7 +78,13 @@ def coloring_control(name: str, data: Dataset, clusters: Coloring | None) -> Col
 
 
 def cloud(
-    name: str, placement: Placement, colors: Coloring, dimensions: int, wrong: Array | None = None, series: str = ""
+    name: str,
+    placement: Placement,
+    colors: Coloring,
+    dimensions: int,
+    wrong: Array | None = None,
+    lines: Sequence[Lines] = (),
+    series: str = "",
 ) -> None:
     """A scatter plot. Placements of one `series` keep their orientation from one result to the next."""
     memory = state.session().memory
@@ -82,7 +92,11 @@ def cloud(
         if (name, series) in memory:
             placement = steady.steady_placement(placement, dimensions, memory[name, series])
         memory[name, series] = steady.on_screen(placement, dimensions)
-    linked.show(name, "cloud", scatter(placement, colors, dimensions, wrong))
+    figure = scatter(placement, colors, dimensions, wrong, lines)
+    for trace in figure["data"]:
+        if trace["mode"] == "lines":  # the browser has the points' places already, and needs only the rows
+            trace.update(x=None, y=None, z=None)
+    linked.show(name, "cloud", figure)
 
 
 def listing(name: str, title: str, groups: Coloring) -> None:
@@ -92,6 +106,5 @@ def listing(name: str, title: str, groups: Coloring) -> None:
         linked.show(name, "table", {})
 
 
-def explanation(name: str, view: str, result: Result, look: Look) -> None:
-    figure = VIEWS[view].draw(result, look)
-    linked.show(name, "heatmap" if "order" in figure["layout"].get("meta", ()) else "chart", figure)
+def explanation(name: str, view: View, result: Result, look: Look) -> None:
+    linked.show(name, "heatmap" if view.square else "chart", view.draw(result, look))

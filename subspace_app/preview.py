@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from subspace_app import linked, panels, state, text
+from subspace_app import ROOT, linked, panels, state, text
 from subspace_core import InputError
 from subspace_core.data import preparation
 from subspace_core.data.dataset import Dataset
@@ -19,12 +19,12 @@ def preview(data: Dataset, prepare: str) -> None:
     except InputError as error:
         text.problem(error)
         return
-    placement = points_placement(points, data.feature_names if preparation.keeps_columns(steps) else None)
+    placement = points_placement(points, preparation.column_names(data, steps))
     with panels.bar():
         dimensions = panels.dimensions_control("preview", placement)
         coloring = panels.coloring_control("preview", data, None)
-        st.page_link("../pages/embed.py", label="Embed", icon=":material/arrow_forward:", icon_position="right")
-        st.page_link("../pages/cluster.py", label="Cluster", icon=":material/arrow_forward:", icon_position="right")
+        st.page_link(ROOT / "pages/embed.py", label="Embed", icon=":material/arrow_forward:", icon_position="right")
+        st.page_link(ROOT / "pages/cluster.py", label="Cluster", icon=":material/arrow_forward:", icon_position="right")
     panels.cloud("preview", placement, coloring, dimensions)
     with panels.bar():
         listing = panels.tabs("preview-rows", ["Images", "Table"] if data.image_shape else ["Table"])

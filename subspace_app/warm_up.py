@@ -10,7 +10,7 @@ import subspace_core as sc
 def _warm_up() -> None:
     sc.run(sc.generate("three-subspaces"), "ssc")
     wide = sc.generate("subspaces", ambient_dim=40, n_points=8)
-    for method in ("ssc", "spectral"):
+    for method in ("pca", "ssc", "isomap", "smce"):  # between them they use every kernel
         sc.run(wide, method)
 
 

@@ -45,8 +45,15 @@ def complete_matrix(values: Any) -> Array:
 def check_distances(matrix: Array) -> Array:
     rounding = 1e-4 * np.abs(matrix).max(initial=0)
     square = matrix.ndim == 2 and matrix.shape[0] == matrix.shape[1]
-    if not (square and matrix.min() >= 0 and matrix.diagonal().max() <= rounding and np.abs(matrix - matrix.T).max() <= rounding):
-        raise InputError("Distances must be square, symmetric, complete and not negative, with a zero diagonal; mend them, or read a table.")
+    if not (
+        square
+        and matrix.min() >= 0
+        and matrix.diagonal().max() <= rounding
+        and np.abs(matrix - matrix.T).max() <= rounding
+    ):
+        raise InputError(
+            "Distances must be square, symmetric, complete and not negative, with a zero diagonal; mend them, or read a table."
+        )
     return matrix
 
 

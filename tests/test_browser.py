@@ -12,6 +12,8 @@ import pytest
 from playwright.sync_api import expect
 
 import subspace_core as sc
+from subspace_core.figures import VIEWS
+from tests.common import QUICK
 from tests.driver import COMMAND, App, serving
 
 ROOT = Path(__file__).parent.parent
@@ -210,3 +212,29 @@ def test_a_long_run_shows_progress_and_can_be_cancelled(browser, address, tmp_pa
     expect(app.page.get_by_text("Rebuilding each point")).to_be_visible()
     app.press("Cancel")
     expect(app.page.get_by_text("Cancelled.")).to_be_visible()
+
+
+def test_every_embedding_method_draws_all_its_views(browser, address):
+    app = App(browser, address, "embed")
+    for method in QUICK.values():
+        if "embedding" in method.yields:
+            app.pick("Method", method.title if method.in_front else f"{method.title} · {method.family.lower()}")
+            assert app.measure("trustworthiness") > 0.8
+            app.press(VIEWS[method.views[0]].title)
+            assert app.view("side").locator(".main-svg").count()
+
+
+def test_isomap_draws_the_geodesic_between_two_chosen_points(browser, address):
+    app = App(browser, address, "data")
+    app.open_card("Swiss roll")
+    app.go("Embed")
+    app.pick("Method", "Isomap")
+    app.page.keyboard.down("Control")
+    for row in (0, 1):
+        app.page.mouse.click(*app.spot(row))
+        app.settle()
+    app.page.keyboard.up("Control")
+    graph, path = (app.inside("side", f"[...view.content.data[{trace}].customdata]") for trace in (0, 1))
+    assert len(graph) > 20_000 and (path[0], path[-2]) == (0, 1)
+    app.pick("Colour by", "Colour: neighbours kept")
+    assert app.view("side").locator(".ramp").count() == 1

@@ -3,13 +3,13 @@ import plotly.graph_objects as go
 import pytest
 
 import subspace_core as sc
-from subspace_core.figures import VIEWS, Look, coloring, placements, steady
+from subspace_core.figures import Look, coloring, links, placements, steady, views_of
 from subspace_core.figures.heatmap import affinity_heatmap
 from subspace_core.figures.scatter import Placement, scatter
-from tests.common import normal
+from tests.common import QUICK, normal
 
 
-@pytest.mark.parametrize("method", sc.METHODS.values(), ids=sc.METHODS)
+@pytest.mark.parametrize("method", QUICK.values(), ids=QUICK)
 @pytest.mark.parametrize("images", [False, True])
 def test_every_view_is_a_valid_plotly_figure(method, images):
     data = (
@@ -18,7 +18,10 @@ def test_every_view_is_a_valid_plotly_figure(method, images):
         else sc.generate("blobs", n_points=60, ambient_dim=5)
     )
     result = sc.run(data, method.id)
-    figures = [VIEWS[name].draw(result, Look()) for name in method.views]
+    figures = [view.draw(result, Look()) for view in views_of(result)]
+    if "graph" in result.details:
+        lines = [links.graph_lines(result.details["graph"])]
+        figures.append(scatter(placements.embedding_placement(result), coloring.by_label(data), lines=lines))
     figures += [
         scatter(placements.data_placement(result), coloring.by_label(data), axes, data.X[:, 0] > 0) for axes in (2, 3)
     ]

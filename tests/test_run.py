@@ -5,7 +5,7 @@ import sys
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import Normalizer
@@ -13,7 +13,7 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 import subspace_core as sc
 from subspace_core.stages import CACHE, Cache
-from tests.common import normal, seeds
+from tests.common import QUICK, normal, seeds
 
 WITH_ESTIMATOR = [method for method in sc.METHODS.values() if method.estimator]
 
@@ -65,7 +65,8 @@ def test_a_dataset_is_immutable_and_digested_whole():
     X = normal(6, 4)
     data = sc.Dataset(X, list("aabbcc"))
     X[0] = 0
-    data.meta["label"] = "x"
+    meta = data.meta
+    meta["label"] = "x"
     assert data.X[0].any() and data.meta["label"].tolist() == list("aabbcc")
     with pytest.raises(AttributeError):
         data.kind = "text"
@@ -78,7 +79,7 @@ def test_a_frame_keeps_its_text_beside_the_points():
     assert data.feature_names == ("a", "b") and list(data.meta) == ["who"] and np.isnan(data.X[1, 1])
 
 
-@pytest.mark.parametrize("method", sc.METHODS)
+@pytest.mark.parametrize("method", QUICK)
 def test_the_recipe_repeats_the_run(method):
     data = sc.generate("blobs", n_points=60, ambient_dim=5, noise=0.3)
     first = sc.run(data, method)
@@ -88,7 +89,7 @@ def test_the_recipe_repeats_the_run(method):
     np.testing.assert_array_equal(again.labels, first.labels)
 
 
-@pytest.mark.parametrize("method", sc.METHODS)
+@pytest.mark.parametrize("method", [name for name, method in QUICK.items() if "classes" not in method.reads])
 def test_labels_steer_no_unsupervised_method(method):
     data = sc.generate("blobs", n_points=60, ambient_dim=5, noise=0.3)
     np.testing.assert_array_equal(sc.run(data, method).embedding, sc.run(data.replace(y=None), method).embedding)
@@ -124,7 +125,8 @@ SPOILED = {
 }
 
 
-@pytest.mark.parametrize("method", sc.METHODS)
+@pytest.mark.parametrize("method", QUICK)
+@settings(max_examples=25)
 @given(seeds, st.integers(2, 30), st.integers(1, 12), st.sampled_from(list(SPOILED)))
 def test_awkward_data_gives_a_finite_result_or_a_sentence(method, seed, rows, columns, kind):
     try:

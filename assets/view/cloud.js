@@ -136,8 +136,12 @@ export class Cloud extends View {
       pen.rect(this.area.left, 0, this.area.right - this.area.left + 6, this.area.bottom + 2);
       pen.clip();
     }
+    const lines = this.content.data.filter((trace) => trace.mode === "lines");
+    for (const trace of lines) if (trace.line.width < 1) this.drawLines(pen, trace);
     this.drawMarks(pen);
+    for (const trace of lines) if (trace.line.width >= 1) this.drawLines(pen, trace);
     pen.restore();
+    Object.assign(pen, { textAlign: "left" }).fillText(lines.map((trace) => trace.name).join(" ").trim(), 8, 14, this.width - 120);
     if (this.lasso) {
       pen.beginPath();
       for (const corner of this.lasso) pen.lineTo(...corner);
@@ -146,9 +150,18 @@ export class Cloud extends View {
     }
   }
 
+  // `customdata` holds two rows and a gap for each line.
+  drawLines(pen, { customdata: rows, line: look }) {
+    const [xs, ys] = this.screen;
+    pen.save();
+    Object.assign(pen, { globalAlpha: 1, strokeStyle: look.color, lineWidth: look.width, lineCap: look.width < 1 ? "butt" : "round" });
+    for (let i = 0; i < rows.length; i += 3) line(pen, [xs[rows[i]], ys[rows[i]]], [xs[rows[i + 1]], ys[rows[i + 1]]]);
+    pen.restore();
+  }
+
   drawMarks(pen) {
     const { count, styles, style, ringed } = this.marks;
-    const radius = this.marks.radius * Math.min(Math.max(Math.sqrt(this.height / 420), 0.8), 1.6);
+    const radius = this.marks.radius * (this.content.data[0].line?.width < 1 ? 0.7 : 1) * Math.min(Math.max(Math.sqrt(this.height / 420), 0.8), 1.6);
     const [xs, ys, nearness] = this.screen;
     // Rows are often sorted by class, so in 2D a fixed shuffle keeps the last class from covering the others.
     const order = Uint32Array.from({ length: count }, (_, i) => (i * 1000003) % count);
@@ -161,7 +174,7 @@ export class Cloud extends View {
       pen.fill();
     };
     const { mask, selected } = store;
-    pen.globalAlpha = mask ? (selected.length > 1 ? 0.13 : 0.3) : 0.85;
+    pen.globalAlpha = mask ? (selected.length > 2 ? 0.13 : 0.35) : 0.85;
     for (const row of order) if (!mask?.[row]) mark(row, radius);
     pen.strokeStyle = this.theme.text;
     for (const row of ringed) {

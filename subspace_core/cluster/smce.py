@@ -59,7 +59,12 @@ def describe_manifolds(affinity: Sparse, weights: Array, labels: Array, count: i
 
 
 def fit(
-    points: Stage[Array], n_clusters: int | None, sparsity: float, n_candidates: int, n_components: int, random_state: int
+    points: Stage[Array],
+    n_clusters: int | None,
+    sparsity: float,
+    n_candidates: int,
+    n_components: int,
+    random_state: int,
 ) -> Fit:
     distinct = points.then(distinct_rows)
     X = distinct.part("points")
@@ -72,9 +77,13 @@ def fit(
     count = 1 if n_clusters is None and is_one_cluster(spectrum.value) else n_clusters
     clusters = spectrum.then(cut, X, count, gaps_between, random_state)
     labels = clusters.part("labels")
-    found = cluster_fit(distinct.value, labels.value, affinity.then(describe_manifolds, weights, labels, n_components).value)
+    found = cluster_fit(
+        distinct.value, labels.value, affinity.then(describe_manifolds, weights, labels, n_components).value
+    )
     found = with_graph(found, distinct.value, affinity.value, spectrum.value, clusters.value.notes)
-    return dataclasses.replace(found, details=found.details | {"graph": found.affinity, "representation": distinct.value.links(chosen.value)})
+    return dataclasses.replace(
+        found, details=found.details | {"graph": found.affinity, "representation": distinct.value.links(chosen.value)}
+    )
 
 
 class SparseManifoldClustering(GraphClustering):
@@ -89,7 +98,13 @@ class SparseManifoldClustering(GraphClustering):
     method = "smce"
 
     def __init__(
-        self, n_clusters: int | None = None, sparsity: float = 10, *, n_candidates: int = 49, n_components: int = 2, random_state: int = 0
+        self,
+        n_clusters: int | None = None,
+        sparsity: float = 10,
+        *,
+        n_candidates: int = 49,
+        n_components: int = 2,
+        random_state: int = 0,
     ) -> None:
         self.n_clusters = n_clusters
         self.sparsity = sparsity

@@ -76,9 +76,16 @@ def fit_factors(R: Correlation, count: int) -> tuple[Array, Array]:
     starts = [np.maximum(1 - vectors**2 @ values, 0.01)]
     if not R.is_root and size <= 100:  # the likelihood can have several maxima, and small problems are cheap
         alone = 1 / np.diag(np.linalg.inv(R.matrix + _LEAST * np.eye(size)))
-        starts += [alone * max(1 - count / (2 * size), 0.5), np.full(size, 0.5), *np.random.default_rng(0).uniform(0.05, 1, (2, size))]
+        starts += [
+            alone * max(1 - count / (2 * size), 0.5),
+            np.full(size, 0.5),
+            *np.random.default_rng(0).uniform(0.05, 1, (2, size)),
+        ]
     bounds, options = [(np.log(_LEAST), 0.0)] * size, {"ftol": 1e-13, "gtol": 1e-6, "maxiter": 500}
-    fits = [minimize(cost, np.log(s.clip(_LEAST, 1)), jac=True, method="L-BFGS-B", bounds=bounds, options=options) for s in starts]
+    fits = [
+        minimize(cost, np.log(s.clip(_LEAST, 1)), jac=True, method="L-BFGS-B", bounds=bounds, options=options)
+        for s in starts
+    ]
     least = min(found.fun for found in fits)
     uniqueness = np.exp(next(found.x for found in fits if found.fun <= least + 1e-7))
     loadings, values = _loadings(R, uniqueness, count)
@@ -105,7 +112,9 @@ def fit(points: Stage[Array], n_components: int, rotation: str | None, names: tu
         columns = name_columns(np.flatnonzero(used)[heywood], names)
         notes.append(f"Heywood case: the factors leave no noise of its own in {columns}; fewer factors may fit better.")
     if n_components >= size or (size - n_components) ** 2 < size + n_components:
-        notes.append(f"{counted(size, 'column')} cannot pin down {counted(n_components, 'factor')}; other loadings fit as well.")
+        notes.append(
+            f"{counted(size, 'column')} cannot pin down {counted(n_components, 'factor')}; other loadings fit as well."
+        )
     if found < n_components:
         notes.append(f"The correlations support only {counted(found, 'factor')}; further axes are zero.")
     if not used.all():
@@ -120,7 +129,8 @@ def fit(points: Stage[Array], n_components: int, rotation: str | None, names: tu
             "loadings": loadings,
             "communalities": used - unique,
             "noise_variances": unique * R.spread**2,
-            "factor_correlations": padded(padded(correlations, n_components).T, n_components) + np.diag(np.arange(n_components) >= found),
+            "factor_correlations": padded(padded(correlations, n_components).T, n_components)
+            + np.diag(np.arange(n_components) >= found),
             "mean": R.mean,
             "spread": R.spread,
             "axis_names": tuple(f"factor {place + 1}" for place in range(n_components)),

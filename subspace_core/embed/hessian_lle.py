@@ -30,7 +30,9 @@ def _hessians(patches: Array, count: int) -> Array:
     else:
         tangent = np.linalg.eigh(patches @ patches.swapaxes(1, 2))[1][:, :, -count:]
     first, second = np.triu_indices(count)
-    terms = np.concatenate([np.ones((*tangent.shape[:2], 1)), tangent, tangent[..., first] * tangent[..., second]], axis=2)
+    terms = np.concatenate(
+        [np.ones((*tangent.shape[:2], 1)), tangent, tangent[..., first] * tangent[..., second]], axis=2
+    )
     return np.linalg.qr(terms)[0][:, :, count + 1 :].swapaxes(1, 2)
 
 
@@ -50,9 +52,15 @@ def embed(X: Array, neighbors: Neighbors, count: int) -> Piece:
         found -= 1
     if not found:
         raise InputError("Hessian LLE needs at least three distinct points; give more, or choose another method.")
-    blocks = map_blocks(lambda a, b: _hessians(X[members[a:b]], found), len(X), block_rows(each, X.shape[1]), "Fitting neighbourhoods")
+    blocks = map_blocks(
+        lambda a, b: _hessians(X[members[a:b]], found), len(X), block_rows(each, X.shape[1]), "Fitting neighbourhoods"
+    )
     rows = np.concatenate(blocks)
-    parts = rows.ravel(), np.repeat(members.astype(np.int32), rows.shape[1], axis=0).ravel(), np.arange(0, rows.size + 1, each, dtype=np.int32)
+    parts = (
+        rows.ravel(),
+        np.repeat(members.astype(np.int32), rows.shape[1], axis=0).ravel(),
+        np.arange(0, rows.size + 1, each, dtype=np.int32),
+    )
     axes, notes = flattest_axes(sparse.csr_array(parts, (rows.size // each, len(X))), X, found)
     notes += (f"The neighbourhoods allow only {counted(found, 'dimension')}; further axes are zero.",) * (found < count)
     return Piece(padded(axes, count), neighbors.graph(np.linalg.norm(rows[:, :, 1:], axis=1)), notes)

@@ -54,7 +54,9 @@ def bridged_graph(neighbors: Neighbors, X: Array) -> Bridged:
         return Bridged(graph, ())
     pairs, lengths = bridges(X, pieces)
     links = sparse.csr_array((lengths, tuple(pairs.T)), graph.shape)
-    return Bridged((graph + links + links.T).tocsr(), (f"{describe_pieces(pieces)}; they were joined by their shortest links.",))
+    return Bridged(
+        (graph + links + links.T).tocsr(), (f"{describe_pieces(pieces)}; they were joined by their shortest links.",)
+    )
 
 
 def geodesics(graph: Sparse, n_landmarks: int | None, random_state: int) -> Geodesics:
@@ -72,7 +74,9 @@ def unroll(found: Geodesics, wanted: int) -> Unrolled:
         coordinates = axes.scores(count)
     else:
         axes = kernel_axes(squares[found.row_of[found.landmarks]], -0.5, wanted, count)
-        coordinates = np.concatenate([axes.project(part, count) for part in np.array_split(squares, len(squares) // 4000 + 1)])
+        coordinates = np.concatenate(
+            [axes.project(part, count) for part in np.array_split(squares, len(squares) // 4000 + 1)]
+        )
     coordinates = coordinates[found.row_of] * found.unit
     signs = leading_signs(coordinates)
     return Unrolled(coordinates * signs, axes, signs)
@@ -87,7 +91,10 @@ def residual_variances(found: Geodesics, unrolled: Unrolled) -> Array:
         points, columns = np.random.default_rng(0).integers((count, sources), size=(30_000, 2)).T
     points, columns = (part[points != found.landmarks[columns]] for part in (points, columns))
     offsets = (unrolled.coordinates[points] - unrolled.coordinates[found.landmarks[columns]]) / found.unit
-    true, shown = np.sqrt(found.squares[found.row_of[points], columns], dtype=float), np.sqrt((offsets**2).cumsum(axis=1))
+    true, shown = (
+        np.sqrt(found.squares[found.row_of[points], columns], dtype=float),
+        np.sqrt((offsets**2).cumsum(axis=1)),
+    )
     true, shown = true - true.mean(), shown - shown.mean(axis=0)
     return np.maximum(1 - (true @ shown) ** 2 / np.maximum((true @ true) * (shown**2).sum(axis=0), 1e-300), 0)
 
@@ -134,7 +141,9 @@ class Isomap(Embedding):
 
     method = "isomap"
 
-    def __init__(self, n_neighbors: int = 10, n_components: int = 2, n_landmarks: int | None = None, *, random_state: int = 0) -> None:
+    def __init__(
+        self, n_neighbors: int = 10, n_components: int = 2, n_landmarks: int | None = None, *, random_state: int = 0
+    ) -> None:
         self.n_neighbors = n_neighbors
         self.n_components = n_components
         self.n_landmarks = n_landmarks

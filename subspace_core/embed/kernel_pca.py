@@ -13,7 +13,7 @@ from subspace_core.errors import InputError
 from subspace_core.result import Fit, MatrixSample
 from subspace_core.solvers.kernel_axes import KernelAxes, kernel_axes
 from subspace_core.solvers.principal import centre
-from subspace_core.solvers.threads import map_blocks
+from subspace_core.solvers.threads import map_blocks, serial_blas
 from subspace_core.stages import Stage
 
 _MOST_POINTS = 12_000
@@ -82,7 +82,7 @@ class Model:
 
 def _median_square(X: Array) -> float:
     """The median squared distance between distinct points, on a sample."""
-    sample = centre(X[:: max(len(X) // 400, 1)] if len(X) > 1000 else X)[0]
+    sample = centre(X[:: max(len(X) // 250, 1)] if len(X) > 1000 else X)[0]
     products = sample @ sample.T
     lengths = np.diag(products)
     squares = (lengths + lengths[:, None] - 2 * products)[np.triu_indices(len(sample), 1)]
@@ -90,6 +90,7 @@ def _median_square(X: Array) -> float:
     return float(np.median(squares)) if len(squares) else float(2 * X.var(axis=0).sum())
 
 
+@serial_blas()
 def learn(X: Array, count: int, name: str, width: float, gamma: float | None, degree: int, coef0: float) -> Model:
     if not (usual := _median_square(X)):
         raise InputError(ALL_THE_SAME)
@@ -102,7 +103,7 @@ def learn(X: Array, count: int, name: str, width: float, gamma: float | None, de
     matrix = kernel.matrix(X, np.float32 if single else np.float64)
     if name == "polynomial" and not np.abs(matrix).max() < 1e100:
         raise InputError("The kernel's values overflow; lower gamma or the degree, or standardise the data.")
-    axes = kernel_axes(matrix, 1.0, count, count + 8)
+    axes = kernel_axes(matrix, 1.0, count, count + 6)
     if not axes.values.any():
         raise InputError("The kernel sees all points alike; change its width, or standardise the data.")
     return Model(kernel, axes, X)
@@ -137,7 +138,10 @@ def fit(
         place=partial(place, model, n_components),
         measures={} if kernel == "cosine" else {"gamma": float(model.kernel.gamma)},
         notes=notes,
-        details={"eigenvalues": model.axes.values, "kernel": MatrixSample(model.kernel.between(*model.kernel.sides(shown)), order)},
+        details={
+            "eigenvalues": model.axes.values,
+            "kernel": MatrixSample(model.kernel.between(*model.kernel.sides(shown)), order),
+        },
     )
 
 

@@ -24,7 +24,9 @@ def eigenmap(affinity: Sparse, count: int) -> Piece:
 def embed(_: Array, neighbors: Neighbors, count: int, weights: str) -> Piece:
     squares = neighbors.distances**2
     # The floor keeps a remote point from coming loose and taking an axis for itself.
-    links = neighbors.graph(np.maximum(np.exp(-squares / squares.mean()), 1e-3) if weights == "heat" else np.ones(squares.shape))
+    links = neighbors.graph(
+        np.maximum(np.exp(-squares / squares.mean()), 1e-3) if weights == "heat" else np.ones(squares.shape)
+    )
     return eigenmap(((links + links.T) / 2).tocsr(), count)
 
 

@@ -20,7 +20,7 @@ from subspace_core.progress import report
 from subspace_core.result import Fit
 from subspace_core.solvers.principal import centre, leading_signs, principal_axes
 from subspace_core.stages import Stage
-from subspace_core.wording import counted, name_columns
+from subspace_core.wording import name_columns
 
 _FOLDS = 5
 _MOST_CLASSES = 1000
@@ -68,7 +68,9 @@ def discriminants(X: Array, classes: Array, shrinkage: float | None) -> Discrimi
             shrinkage = max(float(ledoit_wolf_shrinkage(residuals, assume_centered=True)), 1e-4)
     # (1 − s) S_w + s (tr S_w / dim) I is diag(D) − (1 − s) S_b, so whitening by D leaves one small SVD.
     reduced = between @ span.T
-    whitener = 1 / np.sqrt((1 - shrinkage) * total + shrinkage * max(total.sum() - (reduced**2).sum(), 1e-9) / len(total))
+    whitener = 1 / np.sqrt(
+        (1 - shrinkage) * total + shrinkage * max(total.sum() - (reduced**2).sum(), 1e-9) / len(total)
+    )
     _, strengths, directions = np.linalg.svd(reduced * whitener, full_matrices=False)
     found = min(np.count_nonzero(sizes) - 1, np.count_nonzero(strengths > 1e-7))
     share = strengths[:found] ** 2
@@ -133,7 +135,9 @@ def fit(
         )
         titles += [f"filler {place + 1} (not a discriminant)" for place in range(spare)]
     if len(found.constant_within):
-        notes.append(f"Constant inside each class, so enough to separate them: {name_columns(found.constant_within, names)}.")
+        notes.append(
+            f"Constant inside each class, so enough to separate them: {name_columns(found.constant_within, names)}."
+        )
     measures = {}
     if validate:
         measures["held_out_accuracy"] = float(points.then(held_out_accuracy, classes, shrinkage).value)

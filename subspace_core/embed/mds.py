@@ -35,7 +35,9 @@ def fit(points: Stage[Array], n_components: int, distances: Stage[Array] | None 
     notes = spectrum_notes(axes.values, n_components)
     if axes.lowest:
         share = -axes.lowest / axes.values[0]
-        notes += (f"No points have exactly these distances: negative eigenvalues, up to {share:.1%} of the largest, were dropped.",)
+        notes += (
+            f"No points have exactly these distances: negative eigenvalues, up to {share:.1%} of the largest, were dropped.",
+        )
     return Fit(
         embedding=padded(axes.scores(n_components), n_components),
         place=partial(_place, axes, n_components),

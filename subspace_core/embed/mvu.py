@@ -5,7 +5,14 @@ import numpy as np
 from subspace_core.arrays import Array
 from subspace_core.embed.estimator import Embedding
 from subspace_core.embed.pieces import Piece, fit_by_pieces
-from subspace_core.embed.unfolding import Frame, exact_unfolding, frame_of, low_rank_unfolding, rod_piece, solves_exactly
+from subspace_core.embed.unfolding import (
+    Frame,
+    exact_unfolding,
+    frame_of,
+    low_rank_unfolding,
+    rod_piece,
+    solves_exactly,
+)
 from subspace_core.result import Fit
 from subspace_core.solvers.neighbors import Neighbors
 from subspace_core.stages import Stage

@@ -18,6 +18,8 @@ def flattest_axes(errors: Sparse, X: Array, count: int) -> tuple[Array, tuple[st
     values, mix = np.linalg.eigh(misfit.T @ misfit)
     axes = basis @ mix
     if (exact := np.count_nonzero(values < 1e-15)) > 1:  # all equally perfect, so follow the data's own axes
-        axes[:, :exact] = axes[:, :exact] @ np.linalg.svd(axes[:, :exact].T @ (X - X[0]), full_matrices=X.shape[1] < exact)[0]
+        axes[:, :exact] = (
+            axes[:, :exact] @ np.linalg.svd(axes[:, :exact].T @ (X - X[0]), full_matrices=X.shape[1] < exact)[0]
+        )
     axes = axes[:, :count]
     return padded(axes * leading_signs(axes), count), tie_notes(values, count, rounding=1e-17)

@@ -13,7 +13,7 @@ from subspace_core.embed.estimator import Embedding, project
 from subspace_core.errors import InputError
 from subspace_core.progress import report
 from subspace_core.result import Fit
-from subspace_core.solvers.principal import Principal, centre, principal_axes
+from subspace_core.solvers.principal import Principal, centred_axes
 from subspace_core.stages import Stage
 
 SCREE = 12  # axes are found in multiples of this, to show what the next ones would add
@@ -27,15 +27,16 @@ class Decomposition:
 
 def decompose(X: Array, count: int) -> Decomposition:
     report("Finding the principal axes")
-    centred, mean = centre(X)
-    principal = principal_axes(centred, count)
+    principal, mean = centred_axes(X, count)
     if not principal.total:
         raise InputError(ALL_THE_SAME)
     return Decomposition(principal, mean)
 
 
 def fit(points: Stage[Array], n_components: int) -> Fit:
-    found = points.then(decompose, SCREE * (n_components // SCREE + 1)).value
+    # An estimator caches nothing and draws no scree plot, so it needs only the one more axis that shows a tie.
+    count = n_components + 1 if points.key is None else SCREE * (n_components // SCREE + 1)
+    found = points.then(decompose, count).value
     shares, axes = found.principal.energy / found.principal.total, padded(found.principal.axes.T, n_components).T
     return Fit(
         embedding=padded(found.principal.scores, n_components),

@@ -83,7 +83,9 @@ def place_among_neighbors(X: Array, Y: Array, n_neighbors: int, new: Array) -> A
     return np.einsum("ia,iad->id", weights, Y[near.indices])
 
 
-def fit_by_pieces(points: Stage[Array], n_neighbors: int, embed: Callable[..., Piece], count: int, *options: Any) -> Fit:
+def fit_by_pieces(
+    points: Stage[Array], n_neighbors: int, embed: Callable[..., Piece], count: int, *options: Any
+) -> Fit:
     """Call `embed(X, neighbors, count, *options)` on each connected piece of the distinct points."""
     distinct = points.then(distinct_rows)
     X = distinct.part("points")

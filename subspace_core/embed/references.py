@@ -27,7 +27,9 @@ def _tsne(X: Array, count: int, perplexity: float, random_state: int) -> Array:
 
 
 def _umap(X: Array, count: int, n_neighbors: int, min_dist: float, random_state: int) -> Array:
-    with warnings.catch_warnings(action="ignore"):  # it warns of its own optional parts, and that a seed means one thread
+    with warnings.catch_warnings(
+        action="ignore"
+    ):  # it warns of its own optional parts, and that a seed means one thread
         from umap import UMAP
 
         return UMAP(n_neighbors, count, min_dist=min_dist, random_state=random_state).fit_transform(X)
@@ -38,7 +40,14 @@ def _embed(X: Array, title: str, function: Callable[..., Array], *options: Any) 
     return call_apart(f"Running {title}", function, centred / np.abs(centred).max(), *options).astype(float)
 
 
-def _fit(points: Stage[Array], title: str, function: Callable[..., Array], count: int, reach: tuple[str, float], *options: Any) -> Fit:
+def _fit(
+    points: Stage[Array],
+    title: str,
+    function: Callable[..., Array],
+    count: int,
+    reach: tuple[str, float],
+    *options: Any,
+) -> Fit:
     """`reach` names and gives the parameter that may not exceed a third of the points."""
     distinct = points.then(distinct_rows)
     size = len(distinct.value.first)

@@ -86,7 +86,9 @@ def solve_low_rank(frame: Frame, adjacency: Sparse, rank: int) -> Array:
         rods, owners = differences(np.r_[near, far], count), np.r_[near[:, 0], far[:, 0]]
         signs, trace = np.r_[np.ones(len(near)), -np.ones(len(far))], float(np.vdot(Y, Y))
 
-        def cost(state: Array, rods: Sparse = rods, owners: Array = owners, signs: Array = signs, trace: float = trace) -> tuple[float, Array]:
+        def cost(
+            state: Array, rods: Sparse = rods, owners: Array = owners, signs: Array = signs, trace: float = trace
+        ) -> tuple[float, Array]:
             # The last column holds the radii. Y is rescaled to a fixed trace, as the program demands.
             scale = np.sqrt(trace / np.vdot(state[:, :-1], state[:, :-1]))
             Y = state[:, :-1] * scale
@@ -98,7 +100,9 @@ def solve_low_rank(frame: Frame, adjacency: Sparse, rank: int) -> Array:
             return excess @ excess - np.vdot(Y, pulled), np.c_[slope, -2 * np.bincount(owners, excess * signs, count)]
 
         radii = np.maximum.reduceat(np.linalg.norm(Y[near[:, 0]] - Y[near[:, 1]], axis=1), adjacency.indptr[:-1])
-        state = descend(cost, np.c_[Y, radii], lambda s: np.c_[smoother(s[:, :-1]), s[:, -1] / 4], 12, (STAGE, done / _ROUNDS))
+        state = descend(
+            cost, np.c_[Y, radii], lambda s: np.c_[smoother(s[:, :-1]), s[:, -1] / 4], 12, (STAGE, done / _ROUNDS)
+        )
         Y = centre(state[:, :-1])[0]
     return Y / np.linalg.norm(Y)
 
@@ -117,7 +121,9 @@ def embed(X: Array, neighbors: Neighbors, count: int, solver: str) -> Piece:
     exact = solves_exactly(solver, len(X), 60, 150, "points")
     Y = solve_exactly(adjacency.toarray()) if exact else solve_low_rank(frame, adjacency, count + 2)
     scores = principal_axes(Y, Y.shape[1]).scores
-    by_axes = [wrong_links(scores[:, :axes].copy(), adjacency).mean() for axes in range(1, min(Y.shape[1], max(count, 8)) + 1)]
+    by_axes = [
+        wrong_links(scores[:, :axes].copy(), adjacency).mean() for axes in range(1, min(Y.shape[1], max(count, 8)) + 1)
+    ]
     measures = {"wrong_links": float(by_axes[:count][-1])}
     return kernel_piece(frame, Y, count, exact, measures, {"wrong_links": np.array(by_axes)})
 

@@ -77,7 +77,9 @@ def exact_unfolding(frame: Frame, gain: Array) -> Array:
 
 
 @serial_blas()
-def low_rank_unfolding(frame: Frame, Y: Array, gain: Callable[[Array], tuple[float, Array]], stiffenings: range) -> Array:
+def low_rank_unfolding(
+    frame: Frame, Y: Array, gain: Callable[[Array], tuple[float, Array]], stiffenings: range
+) -> Array:
     """Maximise `gain(Y)`, a value and its gradient, under a penalty on the rods' errors that stiffens tenfold a round."""
     rods, back = frame.rods, frame.rods.T.tocsr()
     weights = 1 / np.maximum(frame.squares, 1.0)  # or a few long rods would take all the attention
@@ -96,7 +98,9 @@ def low_rank_unfolding(frame: Frame, Y: Array, gain: Callable[[Array], tuple[flo
     return centre(Y)[0]
 
 
-def kernel_piece(frame: Frame, Y: Array, count: int, exact: bool, measures: dict[str, float], details: Details) -> Piece:
+def kernel_piece(
+    frame: Frame, Y: Array, count: int, exact: bool, measures: dict[str, float], details: Details
+) -> Piece:
     """Embed by the learned kernel's leading eigenvectors."""
     principal = principal_axes(Y, max(count, 12))
     shares, axes = principal.energy / principal.total, principal.scores[:, :count]
@@ -112,4 +116,6 @@ def kernel_piece(frame: Frame, Y: Array, count: int, exact: bool, measures: dict
 def rod_piece(frame: Frame, Y: Array, count: int, exact: bool) -> Piece:
     lengths = np.c_[np.sqrt(frame.squares), np.linalg.norm(frame.rods @ Y, axis=1)]
     violation = float(np.sqrt(np.mean((lengths[:, 1] - lengths[:, 0]) ** 2)))
-    return kernel_piece(frame, Y * frame.unit, count, exact, {"violation": violation}, {"edge_lengths": lengths * frame.unit})
+    return kernel_piece(
+        frame, Y * frame.unit, count, exact, {"violation": violation}, {"edge_lengths": lengths * frame.unit}
+    )

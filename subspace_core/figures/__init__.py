@@ -1,14 +1,20 @@
 """Results as plotly figures. `VIEWS` lists those that explain a result; the catalog says which suit each method."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any
 
-from subspace_core.data.preparation import keeps_columns
-from subspace_core.figures import charts
+import numpy as np
+
+from subspace_core.arrays import Array
+from subspace_core.catalog import METHODS
+from subspace_core.data.preparation import column_names
+from subspace_core.figures import charts, embedding_charts, heatmap
 from subspace_core.figures.coloring import Coloring, by_cluster
-from subspace_core.figures.heatmap import affinity_heatmap
 from subspace_core.figures.style import Figure
 from subspace_core.result import Result
+
+_REBUILT_IMAGES = 10
 
 
 @dataclass(frozen=True)
@@ -17,27 +23,68 @@ class Look:
 
     clusters: Coloring | None = None
     sorted: bool = True
+    selection: Array = field(default_factory=lambda: np.empty(0, int))
 
 
 @dataclass(frozen=True)
 class View:
     title: str
     draw: Callable[[Result, Look], Figure]
+    needs: str | None = None  # a key of `details`
+    square: bool = False  # a matrix over the rows
     sortable: bool = False
 
 
+def views_of(result: Result) -> list[View]:
+    listed = (VIEWS[name] for name in METHODS[result.recipe["method"]].views)
+    return [view for view in listed if view.needs is None or view.needs in result.details]
+
+
+def _names(result: Result) -> tuple[str, ...]:
+    return column_names(result.data, result.recipe["prepare"]) or tuple(
+        f"PC {place + 1}" for place in range(result.points.shape[1])
+    )
+
+
+def _image_shape(result: Result) -> tuple[int, int] | None:
+    return result.data.image_shape if column_names(result.data, result.recipe["prepare"]) else None
+
+
 def _affinity(result: Result, look: Look) -> Figure:
-    return affinity_heatmap(result.affinity, result.labels if look.sorted else None)
+    return heatmap.affinity_heatmap(result.affinity, result.labels if look.sorted else None)
+
+
+def _weights(result: Result, look: Look) -> Figure:
+    assert result.embedding is not None
+    return heatmap.weights_heatmap(result.details["weights"], result.embedding[:, 0] if look.sorted else None)
 
 
 def _spectrum(result: Result, _: Look) -> Figure:
+    if result.labels is None:
+        values, used = result.details["spectrum"][1:], result.recipe["n_components"]
+        return embedding_charts.by_axis_chart(
+            values, used, "axis; a smaller eigenvalue is a smoother axis", "eigenvalue"
+        )
     return charts.spectrum_chart(result.details["spectrum"], int(result.measures["n_clusters"]))
 
 
-def _dimensions(result: Result, look: Look) -> Figure:
-    assert result.labels is not None
-    clusters = look.clusters or by_cluster(result.labels)
-    return charts.dimensions_chart(result.details["singular_values"], result.details["dimensions"], clusters)
+def _profiles(x_title: str, marked: int) -> Callable[[Result, Look], Figure]:
+    def draw(result: Result, look: Look) -> Figure:
+        assert result.labels is not None
+        clusters = look.clusters or by_cluster(result.labels)
+        return charts.dimensions_chart(
+            result.details["profiles"], result.details["dimensions"], clusters, x_title, marked
+        )
+
+    return draw
+
+
+def _by_axis(key: Any, x_title: str, y_title: str, form: str = ".3g") -> Callable[[Result, Look], Figure]:
+    def draw(result: Result, _: Look) -> Figure:
+        values = dict(result.details)[key]
+        return embedding_charts.by_axis_chart(np.asarray(values), result.recipe["n_components"], x_title, y_title, form)
+
+    return draw
 
 
 def _scree(result: Result, _: Look) -> Figure:
@@ -45,18 +92,67 @@ def _scree(result: Result, _: Look) -> Figure:
 
 
 def _loadings(result: Result, _: Look) -> Figure:
-    loadings = result.details["loadings"]
-    if not keeps_columns(result.recipe["prepare"]):
-        return charts.loadings_chart(loadings, tuple(f"PC {place + 1}" for place in range(loadings.shape[1])))
-    if result.data.image_shape:
-        return charts.loading_images(loadings, result.data.image_shape)
-    return charts.loadings_chart(loadings, result.data.feature_names)
+    if shape := _image_shape(result):
+        return charts.loading_images(result.details["loadings"], shape)
+    return charts.loadings_chart(result.details["loadings"][:12], _names(result), result.details.get("axis_names", ()))
+
+
+def _rebuilt(result: Result, look: Look) -> Figure:
+    assert result.embedding is not None
+    axes, mean = result.details["loadings"], result.details["mean"]
+    if shape := _image_shape(result):
+        rows = look.selection if len(look.selection) else np.arange(len(result.data))
+        rows = rows[np.unique(np.linspace(0, len(rows) - 1, _REBUILT_IMAGES).astype(int))]
+        return embedding_charts.rebuilt_images(
+            result.points[rows], result.embedding[rows] @ axes + mean, shape, len(axes)
+        )
+    whole, kept = result.points.var(axis=0), result.embedding.var(axis=0) @ axes**2
+    shares = np.minimum(kept / np.where(whole > 0, whole, 1), 1)
+    return embedding_charts.shares_by_column(shares, _names(result), ("rebuilt", "lost"), whole * (1 - shares))
+
+
+def _communalities(result: Result, _: Look) -> Figure:
+    shares, noise = result.details["communalities"], result.details["noise_variances"]
+    return embedding_charts.shares_by_column(shares, _names(result), ("communality", "noise"), noise)
+
+
+def _distances(result: Result, _: Look) -> Figure:
+    assert result.embedding is not None
+    i, j = np.random.default_rng(0).integers(len(result.data), size=(2, 1000))
+    true, shown = (np.linalg.norm(X[i] - X[j], axis=1) for X in (result.points, result.embedding))
+    if result.data.kind == "distances" and result.recipe["prepare"] == "none":
+        true = result.data.X[i, j]
+    keeps_scale = not METHODS[result.recipe["method"]].free_axes
+    return embedding_charts.lengths_chart(
+        np.c_[true, shown], "distance in the data, for random pairs", "embedded", keeps_scale
+    )
+
+
+def _rods(result: Result, _: Look) -> Figure:
+    return embedding_charts.lengths_chart(
+        result.details["edge_lengths"], "a link's length in the data; off the line is a violation", "learned"
+    )
 
 
 VIEWS = {
-    "affinity": View("Affinity", _affinity, sortable=True),
+    "affinity": View("Affinity", _affinity, square=True, sortable=True),
+    "weights": View("Weights", _weights, square=True, sortable=True),
+    "kernel": View("Kernel", lambda result, _: heatmap.sample_heatmap(result.details["kernel"]), square=True),
     "spectrum": View("Spectrum", _spectrum),
-    "dimensions": View("Dimensions", _dimensions),
-    "scree": View("Scree", _scree),
+    "dimensions": View("Dimensions", _profiles("each cluster's spectrum; the large dot is its dimension", 0)),
+    "chosen": View("Dimensions", _profiles("a typical point's weights; d + 1 stand out in d dimensions", 1)),
+    "scree": View("Scree", _scree, "variance_shares"),
+    "eigenvalues": View("Eigenvalues", _by_axis("eigenvalues", "axis", "eigenvalue"), "eigenvalues"),
+    "fisher": View("Fisher", _by_axis("fisher", "axis; variance between classes over that within", "criterion")),
+    "residuals": View(
+        "Residuals", _by_axis("residual_variances", "axes; the elbow is the dimension", "residual variance", ".2g")
+    ),
+    "wrong-links": View(
+        "Violations", _by_axis("wrong_links", "axes from which the graph is read back", "wrong links", ".0%")
+    ),
     "loadings": View("Loadings", _loadings),
+    "rebuilt": View("Rebuilt", _rebuilt, "loadings"),
+    "communalities": View("Communalities", _communalities),
+    "distances": View("Distances", _distances),
+    "rods": View("Violations", _rods),
 }

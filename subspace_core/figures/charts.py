@@ -13,8 +13,10 @@ from subspace_core.figures.style import Figure
 _MOST_LOADINGS = 40
 
 
-def _counting_axis(title: str, count: int) -> dict[str, object]:
-    return style.axis(title, dtick=1 if count <= 24 else 5, range=[0.4, count + 0.6], showgrid=False)
+def counting_axis(title: str, count: int) -> dict[str, object]:
+    return style.axis(
+        title, dtick=1 if count <= 24 else 5 * (count // 80 + 1), range=[0.4, count + 0.6], showgrid=False
+    )
 
 
 def spectrum_chart(values: Array, used: int) -> Figure:
@@ -32,7 +34,7 @@ def spectrum_chart(values: Array, used: int) -> Figure:
     gap = {"type": "line", "x0": used + 0.5, "x1": used + 0.5, "y0": 0, "y1": 1, "yref": "paper"}
     return style.figure(
         [trace],
-        xaxis=_counting_axis(
+        xaxis=counting_axis(
             f"the Laplacian's smallest eigenvalues; a jump after the first {used} is a clear cut", len(values)
         ),
         yaxis=style.axis("√eigenvalue"),
@@ -40,8 +42,9 @@ def spectrum_chart(values: Array, used: int) -> Figure:
     )
 
 
-def dimensions_chart(singular_values: Array, dimensions: Array, clusters: Coloring) -> Figure:
-    shown = min(singular_values.shape[1], 2 * int(dimensions.max()) + 4)
+def dimensions_chart(profiles: Array, dimensions: Array, clusters: Coloring, title: str, beyond: int) -> Figure:
+    """A line for each cluster, with a large dot `beyond` places past its dimension."""
+    shown = min(profiles.shape[1], 2 * int(dimensions.max()) + 4)
     places = np.arange(1, shown + 1)
     traces = [
         {
@@ -50,14 +53,14 @@ def dimensions_chart(singular_values: Array, dimensions: Array, clusters: Colori
             "x": places,
             "y": values[:shown],
             "line": {"color": style.color(slot), "width": 1.5},
-            "marker": {"size": np.where(places == dimension, 11, 4)},
+            "marker": {"size": np.where(places == dimension + beyond, 11, 4)},
             "hovertemplate": f"cluster {label}, dimension {dimension}<br>value %{{x}}: %{{y:.3g}}<extra></extra>",
         }
-        for label, (values, dimension, slot) in enumerate(zip(singular_values, dimensions, clusters.slots, strict=True))
+        for label, (values, dimension, slot) in enumerate(zip(profiles, dimensions, clusters.slots, strict=True))
     ]
     return style.figure(
         traces,
-        xaxis=_counting_axis("each cluster's spectrum; the large dot is its dimension", shown),
+        xaxis=counting_axis(title, shown),
         yaxis=style.axis("relative size", rangemode="tozero"),
     )
 
@@ -81,7 +84,7 @@ def scree_chart(shares: Array, used: int) -> Figure:
     }
     return style.figure(
         [bars, running],
-        xaxis=_counting_axis("axis; the line is the running total", len(shares)),
+        xaxis=counting_axis("axis; the line is the running total", len(shares)),
         yaxis=style.axis("variance", tickformat=".0%", range=[0, 1.05]),
     )
 
@@ -92,13 +95,14 @@ def signed_heatmap(values: Array, **more: object) -> style.Trace:
     return {"type": "heatmap", "z": values, "colorbar": {"thickness": 10, "outlinewidth": 0}} | scale | more
 
 
-def loadings_chart(loadings: Array, names: tuple[str, ...]) -> Figure:
+def loadings_chart(loadings: Array, names: tuple[str, ...], axis_names: tuple[str, ...]) -> Figure:
     """Each axis's weight on each column, for the columns that weigh most."""
     shown = np.sort(np.argsort(-np.abs(loadings).max(axis=0), kind="stable")[:_MOST_LOADINGS])
     labels = [style.plain(names[place][:24]) for place in shown]
     trace = signed_heatmap(
         loadings[:, shown],
-        y=[f"dim {place + 1}" for place in range(len(loadings))],
+        y=[name.partition(" (")[0] for name in axis_names[: len(loadings)]]
+        or [f"dim {place + 1}" for place in range(len(loadings))],
         text=[labels] * len(loadings),
         hovertemplate="%{text} on %{y}: %{z:.3f}<extra></extra>",
         texttemplate="%{z:.2f}" if len(shown) <= 13 and len(loadings) <= 5 else "",

@@ -1,4 +1,4 @@
-"""The affinity matrix as a picture."""
+"""Matrices over the rows, as pictures. `layout.meta.order` says which row stands where."""
 
 from typing import Any
 
@@ -6,58 +6,80 @@ import numpy as np
 
 from subspace_core.arrays import Array, Sparse
 from subspace_core.figures import style
-from subspace_core.figures.style import Figure
+from subspace_core.figures.style import Figure, Trace
+from subspace_core.result import MatrixSample
 
 _MOST_CELLS = 128  # along each side. Any finer, and a sparse graph's cells would be specks.
 
 
-def binned(affinity: Sparse, order: Array) -> Array:
-    """Return the mean weight between each two runs of rows, with the rows in `order`."""
+def _shades(matrix: Sparse, order: Array) -> Array:
+    """The signed square root of the mean weight between each two runs of rows, with the rows in `order`."""
     count = len(order)
     cells = min(count, _MOST_CELLS)
     cell = np.argsort(order) * cells // count
-    pairs = np.repeat(cell, np.diff(affinity.indptr)) * cells + cell[affinity.indices]
-    sizes = np.bincount(cell)
-    return np.bincount(pairs, affinity.data, cells * cells).reshape(cells, cells) / np.outer(sizes, sizes)
+    pairs, sizes = np.repeat(cell, np.diff(matrix.indptr)) * cells + cell[matrix.indices], np.bincount(cell)
+    means = np.bincount(pairs, matrix.data, cells * cells).reshape(cells, cells) / np.outer(sizes, sizes)
+    return np.sign(means) * np.sqrt(np.abs(means))
+
+
+def _heatmap(shades: Array, order: Array, title: str, more: list[Trace], **look: Any) -> Figure:
+    count, step = len(order), len(order) / len(shades)
+    top = float(np.quantile(np.abs(shades[shades != 0]), 0.97)) if shades.any() else 1.0
+    signed = bool(shades.min() < 0)
+    light, dark = (
+        (*style.NEGATIVE, *colors) if signed else colors for colors in (style.WEIGHTS, style.WEIGHTS_ON_DARK)
+    )
+    trace = {
+        "type": "heatmap",
+        "z": shades.astype(np.float32),
+        **{"x0": step / 2, "dx": step, "y0": step / 2, "dy": step},
+        "zmin": -top if signed else 0,
+        "zmax": top,
+        "colorscale": style.color_scale(light),
+        "showscale": False,
+        "hoverinfo": "skip",
+    }
+    frame: dict[str, Any] = {"constrain": "domain", "showgrid": False, "showline": True, "mirror": True, "nticks": 7}
+    return style.figure(
+        [trace | look, *more],
+        xaxis=style.axis(title + "; orange is negative" * signed, range=[0, count], **frame),
+        yaxis=style.axis(range=[count, 0], scaleanchor="x", showticklabels=False, ticks="", **frame),
+        margin={"l": 14, "r": 8, "t": 14, "b": 8},
+        meta={"order": order, "on_dark": style.color_scale(dark)},
+    )
+
+
+def _sparse_heatmap(matrix: Sparse, keys: Array | None, sorted_by: str, more: list[Trace]) -> Figure:
+    count = matrix.shape[0]
+    order = np.arange(count) if keys is None else np.argsort(keys, kind="stable")
+    title = "rows in input order" if keys is None else f"rows by {sorted_by}"
+    title += f", {count / _MOST_CELLS:.0f} to a cell" * (count >= 1.5 * _MOST_CELLS)
+    return _heatmap(_shades(matrix, order), order, title, more)
 
 
 def affinity_heatmap(affinity: Sparse, labels: Array | None = None) -> Figure:
-    """Draw the rows in input order, or sorted by `labels`. The shade is the square root of a cell's weight."""
-    count = affinity.shape[0]
-    order = np.arange(count) if labels is None else np.argsort(labels, kind="stable")
-    shades = np.sqrt(binned(affinity, order)).astype(np.float32)
-    step = count / len(shades)
-    traces: list[style.Trace] = [
-        {
-            "type": "heatmap",
-            "z": shades,
-            **{"x0": step / 2, "dx": step, "y0": step / 2, "dy": step},
-            "zmin": 0,
-            "zmax": float(np.quantile(shades[shades > 0], 0.97)) if shades.any() else 1,
-            "colorscale": style.color_scale(style.WEIGHTS),
-            "showscale": False,
-            "hoverinfo": "skip",
-        }
-    ]
-    if labels is not None:
-        ends = np.cumsum(np.bincount(labels)).astype(float)
-        starts, gap = np.r_[0, ends[:-1]], np.full(len(ends), np.nan)
-        traces.append(
-            {
-                "type": "scatter",
-                "mode": "lines",
-                "x": np.c_[starts, ends, ends, starts, starts, gap].ravel(),
-                "y": np.c_[starts, starts, ends, ends, starts, gap].ravel(),
-                "line": {"color": style.NEUTRAL, "width": 1},
-                "hoverinfo": "skip",
-            }
-        )
-    frame: dict[str, Any] = {"constrain": "domain", "showgrid": False, "showline": True, "mirror": True, "nticks": 7}
-    title = "rows, in input order" if labels is None else "rows, sorted by cluster"
-    return style.figure(
-        traces,
-        xaxis=style.axis(title + (f" (about {step:.0f} to a cell)" if step >= 1.5 else ""), range=[0, count], **frame),
-        yaxis=style.axis(range=[count, 0], scaleanchor="x", showticklabels=False, **frame),
-        margin={"l": 14, "r": 8, "t": 14, "b": 8},
-        meta={"order": order, "on_dark": style.color_scale(style.WEIGHTS_ON_DARK)},
+    """Draw the rows in input order, or sorted by `labels` with a frame around each cluster."""
+    if labels is None:
+        return _sparse_heatmap(affinity, None, "", [])
+    ends = np.cumsum(np.bincount(labels)).astype(float)
+    starts, gap = np.r_[0, ends[:-1]], np.full(len(ends), np.nan)
+    frames = {
+        "type": "scatter",
+        "mode": "lines",
+        "x": np.c_[starts, ends, ends, starts, starts, gap].ravel(),
+        "y": np.c_[starts, starts, ends, ends, starts, gap].ravel(),
+        "line": {"color": style.NEUTRAL, "width": 1},
+        "hoverinfo": "skip",
+    }
+    return _sparse_heatmap(affinity, labels, "cluster", [frames])
+
+
+def weights_heatmap(weights: Sparse, first_axis: Array | None) -> Figure:
+    return _sparse_heatmap(weights, first_axis, "first axis", [])
+
+
+def sample_heatmap(sample: MatrixSample) -> Figure:
+    title = "rows by first axis" + f", {len(sample.values)} shown" * (len(sample.values) < len(sample.order))
+    return _heatmap(
+        sample.values, sample.order, title, [], showscale=True, colorbar={"thickness": 8, "outlinewidth": 0, "len": 0.7}
     )

@@ -6,7 +6,8 @@ import numpy as np
 
 from subspace_core.arrays import Array
 from subspace_core.catalog import METHODS
-from subspace_core.data.preparation import keeps_columns
+from subspace_core.data.preparation import column_names
+from subspace_core.embed.pieces import side_by_side
 from subspace_core.figures.scatter import Placement
 from subspace_core.result import Result
 from subspace_core.solvers.principal import centre, principal_axes
@@ -18,7 +19,7 @@ def _overview(points: Array) -> tuple[Array, Array]:
     return principal.scores, principal.energy / (principal.total or 1.0)
 
 
-def points_placement(points: Stage[Array], names: tuple[str, ...] | None) -> Placement:
+def points_placement(points: Stage[Array], names: tuple[str, ...]) -> Placement:
     """The points themselves if they have at most three columns, or else their first principal components."""
     if points.value.shape[1] <= 3:
         return Placement(points.value, names or ("PC 1", "PC 2", "PC 3")[: points.value.shape[1]])
@@ -31,8 +32,7 @@ def _prepared(result: Result) -> Stage[Array]:
 
 
 def data_placement(result: Result) -> Placement:
-    names = result.data.feature_names if keeps_columns(result.recipe["prepare"]) else None
-    return points_placement(_prepared(result), names)
+    return points_placement(_prepared(result), column_names(result.data, result.recipe["prepare"]))
 
 
 def data_shows_well(result: Result) -> bool:
@@ -42,7 +42,15 @@ def data_shows_well(result: Result) -> bool:
 
 def embedding_placement(result: Result) -> Placement:
     assert result.embedding is not None
-    titles = [f"dim {place + 1}" for place in range(min(result.embedding.shape[1], 3))]
+    if result.labels is not None:
+        return (
+            clusters_placement(result)
+            if result.embedding.shape[1] < 3
+            else Placement(side_by_side(result.embedding, result.labels))
+        )
+    if METHODS[result.recipe["method"]].free_axes:
+        return Placement(result.embedding)
+    titles = list(result.details.get("axis_names", ["dim 1", "dim 2", "dim 3"]))[: min(result.embedding.shape[1], 3)]
     if "variance_shares" in result.details:
         shares = np.pad(result.details["variance_shares"], (0, 3))
         titles = [f"{title} ({share:.0%})" for title, share in zip(titles, shares, strict=False)]

@@ -9,6 +9,7 @@ import numpy as np
 from subspace_core.arrays import Array
 from subspace_core.figures import style
 from subspace_core.figures.coloring import Coloring
+from subspace_core.figures.links import Lines
 from subspace_core.figures.style import Figure, Trace
 
 
@@ -35,13 +36,34 @@ def _trace(coordinates: Array, rows: Array, name: str, marker: dict[str, Any]) -
     }
 
 
-def scatter(placement: Placement, coloring: Coloring, dimensions: int = 2, wrong: Array | None = None) -> Figure:
+def _line_trace(coordinates: Array, lines: Lines) -> Trace:
+    rows = np.c_[lines.pairs, np.full(len(lines.pairs), -1)].ravel()  # a gap after each pair
+    position = dict(zip("xyz", np.where(rows < 0, np.nan, coordinates[rows].T), strict=False))
+    return {
+        "type": "scatter3d" if coordinates.shape[1] == 3 else "scattergl",
+        "mode": "lines",
+        "name": lines.caption,
+        "showlegend": bool(lines.caption),
+        "customdata": rows,
+        "line": {"color": lines.color, "width": lines.width},
+        "hoverinfo": "skip",
+        **position,
+    }
+
+
+def scatter(
+    placement: Placement,
+    coloring: Coloring,
+    dimensions: int = 2,
+    wrong: Array | None = None,
+    lines: Sequence[Lines] = (),
+) -> Figure:
     """`wrong` marks the points that are in the wrong cluster."""
     coordinates = placement.coordinates[:, :dimensions]
     coordinates = np.pad(coordinates, ((0, 0), (0, max(2 - coordinates.shape[1], 0))))
     count, dimensions = coordinates.shape
     size = float(np.clip(45 / count**0.3, 2, 9))
-    traces = []
+    traces = [_line_trace(coordinates, each) for each in lines]
     if coloring.names:
         for code, (name, slot) in enumerate(zip(coloring.names, coloring.slots, strict=True)):
             symbol = style.symbol(slot).replace("triangle-up", "cross" if dimensions == 3 else "triangle-up")

@@ -19,6 +19,7 @@ NEUTRAL = "#8b929c"
 VIRIDIS = ("#482878", "#3e4989", "#31688e", "#26828e", "#1f9e89", "#35b779", "#6ece58", "#b5de2b", "#fde725")
 WEIGHTS = ("rgba(0,119,187,0)", "#5aa7d6", "#1565a8", "#0a2350")
 WEIGHTS_ON_DARK = ("rgba(0,119,187,0)", "#2b7fc0", "#7fd0f0", "#ffffff")
+NEGATIVE = ("#b5340b", "#ee7733", "#f0a070")
 SIGNED = ("#0b5394", "#6fb1dc", "#f4f4f2", "#f0a070", "#b5340b")
 
 

@@ -20,12 +20,20 @@ MEASURES = {
     "inside_weight": Measure("Weight inside", ".1%", "The share of the graph's weight that stays inside clusters."),
     "eigengap": Measure("Eigengap", ".2g", "The jump in the Laplacian's spectrum after the last cluster's eigenvalue."),
     "explained_variance": Measure("Variance kept", ".1%", "The share of the total variance on these axes."),
-    "trustworthiness": Measure("Trust", ".3f", "Trustworthiness: 1 if points that look close are close in the data; 0.5 is chance."),
+    "trustworthiness": Measure(
+        "Trust", ".3f", "Trustworthiness: 1 if points that look close are close in the data; 0.5 is chance."
+    ),
     "continuity": Measure("Continuity", ".3f", "1 if points that are close in the data stay close; 0.5 is chance."),
-    "intrinsic_dimension": Measure("Dimension", ".1f", "The data's intrinsic dimension, from distances between neighbours. Noise raises it."),
-    "held_out_accuracy": Measure("Held out", ".1%", "The accuracy on rows that were left out of the fit, in five folds."),
+    "intrinsic_dimension": Measure(
+        "Dimension", ".1f", "The data's intrinsic dimension, from distances between neighbours. Noise raises it."
+    ),
+    "held_out_accuracy": Measure(
+        "Held out", ".1%", "The accuracy on rows that were left out of the fit, in five folds."
+    ),
     "residual_variance": Measure("Residual", ".2g", "1 − r² between distances along the graph and in the embedding."),
     "violation": Measure("Violation", ".2%", "The rms error of the links' lengths under the learned kernel."),
-    "wrong_links": Measure("Wrong links", ".1%", "The share of a point's nearest points here that are not its neighbours in the graph."),
+    "wrong_links": Measure(
+        "Wrong links", ".1%", "The share of a point's nearest points here that are not its neighbours in the graph."
+    ),
     "gamma": Measure("gamma", ".2g", "The kernel's coefficient."),
 }

@@ -26,7 +26,9 @@ def _collapse_notes(Y: Array, trustworthiness: float) -> tuple[str, ...]:
     low, bulk_low, bulk_high, high = np.quantile(Y[:, :3], (0, 0.05, 0.95, 1), axis=0)
     remedy = "try more neighbours, another preparation or another method."
     if len(Y) >= 20 and (crushed := np.flatnonzero(bulk_high - bulk_low < 0.02 * (high - low))).size:
-        return (f"Axis {crushed[0] + 1} has collapsed: a few points take nearly all of it. Leave them out, or {remedy}",)
+        return (
+            f"Axis {crushed[0] + 1} has collapsed: a few points take nearly all of it. Leave them out, or {remedy}",
+        )
     if len(Y) >= 50 and trustworthiness < 0.6:
         return (f"Points that are close here are hardly closer in the data than by chance; {remedy}",)
     return ()
@@ -36,7 +38,10 @@ def with_quality(fit: Fit, points: Stage[Array], distances: Array | None, settin
     """Score `fit` against the prepared points, or against `distances` if that is what the user gave."""
     quality = CACHE.get((with_quality, points.key, settings), lambda: _quality(fit, points, distances))
     return dataclasses.replace(
-        fit, measures=fit.measures | quality.measures, notes=fit.notes + quality.notes, details=fit.details | quality.details
+        fit,
+        measures=fit.measures | quality.measures,
+        notes=fit.notes + quality.notes,
+        details=fit.details | quality.details,
     )
 
 

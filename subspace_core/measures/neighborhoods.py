@@ -48,7 +48,9 @@ def ranks_in(X: Array, indices: Array) -> Array:
     # Single precision is twice as fast, and will do unless neighbours are very close beside the data's extent.
     single = np.quantile(bars[:, ::7].max(axis=0) / (halves[::7] + 1e-300), 0.2) > 1e-4
     dtype = np.float32 if single else np.float64
-    bars -= 8 * np.finfo(dtype).eps * (halves + halves[indices.T])  # so that rounding does not rank a point behind itself
+    bars -= (
+        8 * np.finfo(dtype).eps * (halves + halves[indices.T])
+    )  # so that rounding does not rank a point behind itself
     points, halves, bars = (array.astype(dtype) for array in (points, halves, bars))
 
     def count(top: int, bottom: int) -> Array:
@@ -74,7 +76,9 @@ def trustworthiness(X: ArrayLike, embedding: ArrayLike, n_neighbors: int = 5) ->
     """How far each point's neighbours in `embedding` are also near it in X. Swap the two for continuity."""
     X, embedding = complete_matrix(X), complete_matrix(embedding)
     if len(X) != len(embedding) or not 0 < n_neighbors < len(X) / 2:
-        raise InputError("The score needs equally many rows on both sides, and fewer neighbours than half of them; check both.")
+        raise InputError(
+            "The score needs equally many rows on both sides, and fewer neighbours than half of them; check both."
+        )
     return rank_score(ranks_in(X, nearest_neighbors(embedding, n_neighbors).indices))
 
 

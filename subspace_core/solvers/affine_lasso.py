@@ -16,7 +16,9 @@ _WEIGHT = 400.0  # of the constraint; each round cuts the sum's error by about t
 
 
 @kernel
-def _express(X: Array, own: Array, indices: Array, distances: Array, penalties: Array, p: Problem, Z: Array, out: Array) -> None:
+def _express(
+    X: Array, own: Array, indices: Array, distances: Array, penalties: Array, p: Problem, Z: Array, out: Array
+) -> None:
     atoms, width = indices.shape[1], X.shape[1]
     for row in range(len(own)):
         for a in range(atoms):

@@ -5,10 +5,13 @@ import warnings
 import numpy as np
 from sklearn.cluster import KMeans
 from sklearn.exceptions import ConvergenceWarning
+from threadpoolctl import ThreadpoolController
 
 from subspace_core.arrays import Array
 from subspace_core.progress import report
 from subspace_core.solvers.threads import serial_blas
+
+_OPENMP = ThreadpoolController().select(user_api="openmp")
 
 
 def in_order_of_appearance(labels: Array) -> Array:
@@ -22,7 +25,10 @@ def best_kmeans(X: Array, n_clusters: int, restarts: int, random_state: int, sta
     generator = np.random.RandomState(random_state)
     fits = []
     # scikit-learn sets and restores the BLAS limit itself, which is only safe among threads inside our own limit.
-    with serial_blas(), warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+    threads = _OPENMP.limit(
+        limits=1 if X.size < 500_000 else None
+    )  # on small data, waking threads takes longer than the work
+    with serial_blas(), threads, warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         for done, init in enumerate(starts):
             report("Grouping the points", done / len(starts))
             fits.append(KMeans(n_clusters, init=init, n_init=1, random_state=generator).fit(X))

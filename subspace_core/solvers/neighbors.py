@@ -8,7 +8,7 @@ from scipy.spatial import KDTree
 
 from subspace_core.arrays import Array, Sparse
 from subspace_core.solvers.kernels import inner, kernel
-from subspace_core.solvers.principal import centre
+from subspace_core.solvers.principal import centre, varying_columns
 from subspace_core.solvers.threads import map_blocks
 from subspace_core.stages import Stage
 from subspace_core.wording import counted
@@ -88,7 +88,7 @@ def nearest_to(X: Array, queries: Array, count: int) -> Neighbors:
         def search(start: int, stop: int) -> tuple[Array, Array]:
             return tree.query(queries[start:stop], range(1, count + 1))
     else:
-        points, mean = centre(X)
+        points, mean = (varying_columns(X), 0.0) if queries is X else centre(X)
         unit = 2.0 ** np.frexp(max(points.max(), -points.min()))[1]  # a power of two, so that ties stay ties
         points /= unit
         asked = points if queries is X else (queries - mean) / unit

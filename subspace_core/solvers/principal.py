@@ -7,6 +7,7 @@ from scipy import sparse
 from scipy.sparse.linalg import LinearOperator, aslinearoperator, eigsh, svds
 
 from subspace_core.arrays import Array, Matrix
+from subspace_core.solvers.threads import serial_blas
 
 NEGLIGIBLE = 1e-14  # an eigenvalue below this share of the largest is rounding
 
@@ -22,14 +23,14 @@ class Principal:
 def centre(X: Array) -> tuple[Array, Array]:
     """Return X less its mean, and the mean. Going by the first row keeps huge offsets and constant columns exact."""
     centred = X - X[0]
-    shift = centred.mean(axis=0)
+    shift = np.einsum("ij->j", centred) / len(X)  # several times quicker than `mean` on few columns
     centred -= shift
     return centred, X[0] + shift
 
 
 def varying_columns(X: Array) -> Array:
     """Return the centred columns that are not constant, as only those add to distances."""
-    varying = (X != X[0]).any(axis=0)
+    varying = (X[0] != X).any(axis=0)
     return centre(X if varying.all() or not varying.any() else X.compress(varying, axis=1))[0]
 
 
@@ -45,7 +46,8 @@ def top_eigenpairs(matrix: Array, count: int) -> tuple[Array, Array]:
     size = len(matrix)
     count = min(count, size)
     if size > max(300, 20 * count) and matrix.any():
-        values, vectors = eigsh(matrix, count, which="LA", rng=0, tol=1e-12)
+        with serial_blas():
+            values, vectors = eigsh(matrix, count, which="LA", rng=0, tol=1e-12)
     else:
         values, vectors = np.linalg.eigh(
             matrix
@@ -69,6 +71,20 @@ def principal_axes(X: Array, count: int) -> Principal:
     return Principal(X @ vectors, vectors.T, energy, float(np.trace(product)))
 
 
+def centred_axes(X: Array, count: int) -> tuple[Principal, Array]:
+    """Return the principal axes about the mean, and the mean."""
+    mean = np.full(len(X), 1 / len(X)) @ X
+    # Unless the offset dwarfs the spread, the mean can come off the covariance, which saves a copy of the data.
+    if len(X) >= X.shape[1] > 16 and mean @ mean < 10 * X[:: len(X) // 50 + 1].var(axis=0).sum():
+        product = X.T @ X
+        product -= np.outer(len(X) * mean, mean)
+        energy, vectors = top_eigenpairs(product, count)
+        if energy[-1] > 1e-6 * energy[0]:
+            return Principal(X @ vectors - mean @ vectors, vectors.T, energy, float(np.trace(product))), mean
+    centred, mean = centre(X)
+    return principal_axes(centred, count), mean
+
+
 def leading_scores(X: Matrix, count: int, centred: bool) -> Array:
     """Return the coordinates on the leading axes. Large sparse data stays sparse."""
     if sparse.issparse(X) and count < min(X.shape) // 2 and X.count_nonzero():
@@ -78,4 +94,4 @@ def leading_scores(X: Matrix, count: int, centred: bool) -> Array:
         left, lengths, right = svds(operator, count, rng=0, tol=1e-6)
         return (left * (lengths * leading_signs(right.T)))[:, np.argsort(-lengths)]
     X = X.toarray() if sparse.issparse(X) else X
-    return principal_axes(centre(X)[0] if centred else X, count).scores
+    return (centred_axes(X, count)[0] if centred else principal_axes(X, count)).scores

@@ -16,7 +16,7 @@ from subspace_core.arrays import Array, Sparse
 from subspace_core.progress import report
 from subspace_core.solvers.threads import serial_blas
 
-_MOST_STEPS = 80
+_MOST_STEPS = 100
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ def _longest_step(root: Array, change: Array, values: Array, value_change: Array
 
 
 @serial_blas()
-def solve_program(program: Program, C: Array, size: float, stage: str, tolerance: float = 1e-6) -> Array:
+def solve_program(program: Program, C: Array, size: float, stage: str, tolerance: float = 1e-5) -> Array:
     """Return the optimal G. `size` is a generous guess at its eigenvalues.
 
     Rigid neighbourhoods leave no strictly feasible G, and rounding then ends the progress early; the best G so far
@@ -77,9 +77,10 @@ def solve_program(program: Program, C: Array, size: float, stage: str, tolerance
             np.linalg.norm(dual_miss) / np.linalg.norm(C),
             gap / (abs(np.vdot(C, G) + c @ s) + 1e-3 * size),
         )
-        best, least, stalled = (G, error, 0) if error < least else (best, least, stalled + (least < 1e-2))
+        stalled = stalled + 1 if error > 0.8 * least and least < 1e-3 else 0
+        best, least = (G, error) if error < least else (best, least)
         report(stage, float(np.clip(np.log(least) / np.log(tolerance), 0, 1)))
-        if least < tolerance or stalled > 4:
+        if least < tolerance or stalled > 2:
             break
         try:
             root, dual_root = _inverse_root(G), _inverse_root(Z)

@@ -4,7 +4,12 @@ Each point holds its distances from 64 sources side by side, so that one pass ov
 lanes. The points are swept forwards and backwards until nothing changes, in an order that keeps neighbours close.
 """
 
+from typing import Any
+
 import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.extending import intrinsic
 from scipy.sparse.csgraph import dijkstra, reverse_cuthill_mckee
 
 from subspace_core.arrays import Array, Sparse
@@ -14,8 +19,30 @@ from subspace_core.solvers.threads import map_blocks, scratch
 _LANES = 64
 
 
+@intrinsic
+def _relax(_: Any, reach: Any, point: Any, via: Any, length: Any) -> Any:
+    """reach[point] = min(reach[point], reach[via] + length), and whether that changed anything.
+
+    It is written on LLVM's portable vector type, since numba's own vectoriser makes it three times slower.
+    """
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        lanes, bits = ir.VectorType(ir.FloatType(), _LANES), ir.IntType(_LANES)
+        first = builder.bitcast(context.make_array(reach)(context, builder, arguments[0]).data, lanes.as_pointer())
+        own, other = (builder.gep(first, [row]) for row in arguments[1:3])
+        spread = builder.insert_element(lanes(ir.Undefined), arguments[3], ir.IntType(32)(0))
+        spread = builder.shuffle_vector(spread, spread, ir.VectorType(ir.IntType(32), _LANES)(None))
+        old, new = builder.load(own, align=4), builder.fadd(builder.load(other, align=4), spread)
+        shorter = builder.fcmp_ordered("<", new, old)
+        builder.store(builder.select(shorter, new, old), own, align=4)
+        return builder.icmp_unsigned("!=", builder.bitcast(shorter, bits), bits(0))
+
+    return types.boolean(reach, types.int64, types.int64, types.float32), generate
+
+
 @kernel
-def _sweep(starts: Array, ends: Array, lengths: Array, sources: Array, reach: Array, stale: Array, best: Array) -> None:
+def _sweep(starts: Array, ends: Array, lengths: Array, sources: Array, reach: Array, stale: Array) -> None:
+    """A point is stale when its distances have fallen since it last passed them on."""
     count, lanes = reach.shape
     for point in range(count):
         stale[point] = False
@@ -23,8 +50,7 @@ def _sweep(starts: Array, ends: Array, lengths: Array, sources: Array, reach: Ar
             reach[point, lane] = 1e18
     for lane in range(len(sources)):
         reach[sources[lane], lane] = 0.0
-        for edge in range(starts[sources[lane]], starts[sources[lane] + 1]):
-            stale[ends[edge]] = True
+        stale[sources[lane]] = True
     forwards, changed = True, True
     while changed:
         changed = False
@@ -33,24 +59,9 @@ def _sweep(starts: Array, ends: Array, lengths: Array, sources: Array, reach: Ar
             if not stale[point]:
                 continue
             stale[point] = False
-            own, last = reach[point], starts[point + 1] - 1
-            for lane in range(lanes):
-                best[lane] = own[lane]
-            for a in range(starts[point], last + 1, 4):
-                b, c, d = min(a + 1, last), min(a + 2, last), min(a + 3, last)
-                via_a, via_b, via_c, via_d = reach[ends[a]], reach[ends[b]], reach[ends[c]], reach[ends[d]]
-                to_a, to_b, to_c, to_d = lengths[a], lengths[b], lengths[c], lengths[d]
-                for lane in range(lanes):
-                    one, other = min(via_a[lane] + to_a, via_b[lane] + to_b), min(via_c[lane] + to_c, via_d[lane] + to_d)
-                    best[lane] = min(best[lane], min(one, other))
-            gain = np.float32(0.0)
-            for lane in range(lanes):
-                gain = max(gain, own[lane] - best[lane])
-                own[lane] = best[lane]
-            if gain > 0.0:
-                changed = True
-                for edge in range(starts[point], last + 1):
-                    stale[ends[edge]] = True
+            changed = True
+            for edge in range(starts[point], starts[point + 1]):
+                stale[ends[edge]] |= _relax(reach, ends[edge], point, lengths[edge])
         forwards = not forwards
 
 
@@ -69,7 +80,7 @@ def squared_geodesics(graph: Sparse, sources: Array, order: Array) -> Array:
 
     def fill(start: int, stop: int) -> None:
         reach = scratch("reach", (len(order), _LANES), np.float32)
-        _sweep(*parts, place[sources[start:stop]], reach, np.empty(len(order), bool), np.empty(_LANES, np.float32))
+        _sweep(*parts, place[sources[start:stop]], reach, np.empty(len(order), bool))
         np.square(reach[:, : stop - start], out=out[:, start:stop])
 
     map_blocks(fill, len(sources), _LANES, "Finding shortest paths")
