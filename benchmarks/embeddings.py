@@ -7,6 +7,7 @@ import os
 import sys
 import warnings
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -100,9 +101,12 @@ def compare(name: str) -> None:
         work, peers = contest(name, X)
         work(X[:500], y[:500] + np.arange(500) % 2)  # compiles
         ours, outcome = fastest(partial(work, X, y))
-        (theirs, their_outcome), solver = min(
-            ((fastest(partial(peer, X, y)), solver) for solver, peer in peers.items()), key=lambda run: run[0][0]
-        )
+        runs = {}
+        for solver, peer in peers.items():
+            with suppress(ValueError):  # ARPACK gives up on a matrix that is exactly singular
+                runs[solver] = fastest(partial(peer, X, y))
+        solver = min(runs, key=lambda solver: runs[solver][0])
+        theirs, their_outcome = runs[solver]
         scores = f"{quality(X, outcome)} / {quality(X, their_outcome)}"
         table_row(name, f"{title}, {len(X):,}", ours, theirs, solver, f"{theirs / ours:.1f}x", scores)
 

@@ -58,7 +58,7 @@ def main_panel(page: str, result: Result, clusters: Coloring | None) -> Coloring
     wrong = (
         wrong_rows(result.data.classes[0], result.labels) if page == "clusters" and result.labels is not None else None
     )
-    panels.cloud("main", placement, coloring, dimensions, wrong, lines, series=layout)
+    panels.cloud("main", placement, coloring, dimensions, wrong, lines, series=f"{layout}-{result.recipe['method']}")
     return coloring
 
 

@@ -40,8 +40,8 @@ def parameter_control(parameter: Parameter, key: str, kind: str = "") -> Any:
             return st.toggle(parameter.title, default, **common)
         case "choice":
             options = [parameter.if_none] * bool(parameter.if_none) + [*parameter.choices]
-            value = st.selectbox(parameter.title, options, options.index(default or parameter.if_none), **common)
-            return None if value == parameter.if_none else value
+            chosen = st.selectbox(parameter.title, options, options.index(default or parameter.if_none), **common)
+            return None if chosen == parameter.if_none else chosen
         case "ints":
             return st.text_input(parameter.title, ", ".join(map(str, default)), **common)
     free = [parameter.if_none] if parameter.if_none else []

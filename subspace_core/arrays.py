@@ -52,7 +52,7 @@ def check_distances(matrix: Array) -> Array:
         and np.abs(matrix - matrix.T).max() <= rounding
     ):
         raise InputError(
-            "Distances must be square, symmetric, complete and not negative, with a zero diagonal; mend them, or read a table."
+            "Distances must be square, symmetric, complete, not negative and zero on the diagonal; mend them."
         )
     return matrix
 

@@ -17,7 +17,7 @@ from subspace_core.solvers.threads import serial_blas
 from tests.common import normal, seeds
 
 
-@given(seeds, st.integers(2, 700), st.integers(1, 40), st.sampled_from([0, 1e3, 1e7]), st.booleans())
+@given(seeds, st.integers(2, 700), st.sampled_from([1, 3, 8, 40, 250]), st.sampled_from([0, 1e3, 1e7]), st.booleans())
 def test_neighbors_are_exact(seed, rows, columns, apart, tied):
     X = normal(rows, columns, seed=seed) + apart * (np.arange(rows) % 2)[:, None]
     X = np.round(X) if tied else X

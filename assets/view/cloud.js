@@ -102,7 +102,7 @@ export class Cloud extends View {
     const [x, y, z] = this.ranges.map(([low, high]) => high - low);
     const [width, height] = [this.area.right - this.area.left, this.area.bottom - this.area.top];
     const across = Math.hypot(x, y);
-    const fit = this.solid ? Math.min((width - 60) / across, (height - 14) / (0.94 * z + 0.34 * across)) : Math.min(width / x, height / y);
+    const fit = this.solid ? Math.min((width - 85) / across, (height - 14) / (0.94 * z + 0.34 * across)) : Math.min(width / x, height / y);
     const matrix = turn.map((row) => row.map((part, a) => part * fit * this.zoom * (this.axes[a].autorange === "reversed" ? -1 : 1)));
     const middle = this.ranges.map(([low, high]) => (low + high) / 2);
     const origin = [this.centre[0] + this.pan[0], this.centre[1] + this.pan[1], 0];

@@ -108,7 +108,7 @@ EMBEDDING = (
             Parameter(
                 "rotation",
                 "Rotation",
-                "Turns the factors so that each column loads on few. Promax lets them correlate. The fit stays the same.",
+                "Turns the factors so that each column loads on few. Promax lets them correlate. The fit is the same.",
                 None,
                 "choice",
                 choices=("varimax", "quartimax", "promax"),

@@ -8,7 +8,13 @@ from subspace_core.arrays import Array, Sparse
 from subspace_core.cluster.assemble import cluster_fit, with_graph
 from subspace_core.cluster.estimator import GraphClustering
 from subspace_core.cluster.flats import Flats
-from subspace_core.cluster.spectral_cut import check_cluster_count, cut, is_one_cluster, spectrum_for
+from subspace_core.cluster.spectral_cut import (
+    check_cluster_count,
+    cut,
+    estimate_cluster_count,
+    has_bottlenecks,
+    spectrum_for,
+)
 from subspace_core.data.distinct import distinct_rows
 from subspace_core.embed.laplacian_eigenmaps import eigenmap
 from subspace_core.embed.pieces import side_by_side
@@ -74,8 +80,12 @@ def fit(
     chosen = weights.then(chosen_neighbors, candidates)
     affinity = chosen.then(_either_way)
     spectrum = spectrum_for(affinity, n_clusters)
-    count = 1 if n_clusters is None and is_one_cluster(spectrum.value) else n_clusters
-    clusters = spectrum.then(cut, X, count, gaps_between, random_state)
+    # Unless told, take the most clusters, up to the eigengap's, that are separate manifolds. That may be just one.
+    most = n_clusters or estimate_cluster_count(spectrum.value)
+    for count in (most, *range(min(most - 1, 8), 0, -1)):
+        clusters = spectrum.then(cut, affinity, X, count, gaps_between, random_state)
+        if n_clusters or has_bottlenecks(spectrum.value, affinity.value, clusters.value.labels):
+            break
     labels = clusters.part("labels")
     found = cluster_fit(
         distinct.value, labels.value, affinity.then(describe_manifolds, weights, labels, n_components).value

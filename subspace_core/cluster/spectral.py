@@ -19,7 +19,7 @@ def fit(points: Stage[Array], n_clusters: int | None, n_neighbors: int, random_s
     neighbors, notes = neighbors_of(X, n_neighbors)
     affinity = neighbors.then(self_tuning_affinity)
     spectrum = spectrum_for(affinity, n_clusters)
-    clusters = spectrum.then(cut, X, n_clusters, gaps_between, random_state)
+    clusters = spectrum.then(cut, affinity, X, n_clusters, gaps_between, random_state)
     labels = clusters.part("labels")
     found = cluster_fit(distinct.value, labels.value, X.then(fit_flats, labels, True).value, axes=3)
     return with_graph(found, distinct.value, affinity.value, spectrum.value, notes + clusters.value.notes)

@@ -53,16 +53,56 @@ def estimate_cluster_count(spectrum: Spectrum) -> int:
     return 2 + int(np.diff(spectrum.values[1 : most + 1] ** 0.25).argmax())
 
 
-def is_one_cluster(spectrum: Spectrum) -> bool:
-    """Along one manifold an eigenvalue is at most about four times the one before; a bottleneck makes a larger jump."""
-    return spectrum.piece_count == 1 and bool((spectrum.values[2:] < 6 * spectrum.values[1:-1]).all())
+def has_bottlenecks(spectrum: Spectrum, affinity: Sparse, labels: Array) -> bool:
+    """Whether the clusters meet at real bottlenecks, rather than being slices of one smooth manifold.
+
+    Along a manifold an eigenvalue is at most about four times the one before, and a slice leaks weight at about the
+    square root of its eigenvalue.
+    """
+    count, links = labels.max() + 1, _between(affinity, labels)
+    if count >= len(spectrum.values) or count <= spectrum.piece_count:
+        return count <= spectrum.piece_count
+    leak = (1 - links.diagonal() / links.sum(axis=1)).max()
+    last, following = spectrum.values[count - 1 : count + 1]
+    return bool(following > 6 * last or leak < 0.12 * np.sqrt(last))
+
+
+def _between(affinity: Sparse, labels: Array) -> Array:
+    """The total weight between each two clusters."""
+    count = labels.max() + 1
+    pairs = np.repeat(labels, np.diff(affinity.indptr)) * count + labels[affinity.indices]
+    return np.bincount(pairs, affinity.data, count * count).reshape(count, count)
+
+
+def _move_to_bottlenecks(affinity: Sparse, coordinates: Array, labels: Array) -> Array:
+    """Slide each cluster's main border to the thinnest place between the two centres, if that halves the cut.
+
+    On long, thin clusters the eigenvectors are smooth even across a bottleneck, and k-means can miss it.
+    """
+    links, labels = _between(affinity, labels), labels.copy()
+    np.fill_diagonal(links, 0)
+    for a, b in sorted({tuple(sorted((a, b))) for a, b in enumerate(links.argmax(axis=1)) if links[a, b]}):
+        rows = np.flatnonzero((labels == a) | (labels == b))
+        across = coordinates[labels == b].mean(axis=0) - coordinates[labels == a].mean(axis=0)
+        rows = rows[np.argsort(coordinates[rows] @ across, kind="stable")]
+        block, in_a = affinity[rows][:, rows].tocoo(), labels[rows] == a
+        volumes = np.bincount(block.row, block.data, len(rows))
+        crossing = np.bincount(block.row, block.data * np.sign(block.col - block.row), len(rows)).cumsum()[:-1]
+        left, whole, now = volumes.cumsum()[:-1], volumes.sum(), volumes[in_a].sum()
+        costs = np.where(np.minimum(left, whole - left) > 0.5 * min(now, whole - now), crossing, np.inf) / (
+            left * (whole - left) + 1e-300
+        )
+        present = block.data[in_a[block.row] & ~in_a[block.col]].sum() / (now * (whole - now) + 1e-300)
+        if costs.min() < present / 2:
+            labels[rows] = np.where(np.arange(len(rows)) <= costs.argmin(), a, b)
+    return labels
 
 
 def spectral_coordinates(spectrum: Spectrum, n_clusters: int) -> Array:
     return unit_rows(spectrum.vectors[:, :n_clusters])
 
 
-def cut(spectrum: Spectrum, X: Array, n_clusters: int | None, gaps: Gaps, random_state: int) -> Cut:
+def cut(spectrum: Spectrum, affinity: Sparse, X: Array, n_clusters: int | None, gaps: Gaps, random_state: int) -> Cut:
     """Cut the graph. Where it is in more pieces than clusters it cannot say which belong together, so `gaps` does."""
     linked = spectrum.pieces >= 0
     if not linked.any():
@@ -80,6 +120,7 @@ def cut(spectrum: Spectrum, X: Array, n_clusters: int | None, gaps: Gaps, random
         # Pivoted QR picks rows that are as nearly orthogonal as can be: one from each cluster, if they are clear.
         pivots = linalg.qr(spectrum.vectors[linked, :count].T, mode="r", pivoting=True)[1][:count]
         labels = best_kmeans(coordinates, count, 4, random_state, start=coordinates[pivots])
+        labels = _move_to_bottlenecks(affinity if linked.all() else affinity[linked][:, linked], coordinates, labels)
     everyone = np.full(len(X), np.bincount(labels).argmax())
     everyone[linked] = labels
     if not linked.all():

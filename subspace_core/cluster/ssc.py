@@ -19,7 +19,7 @@ def fit(points: Stage[Array], n_clusters: int | None, alpha: float, subspace_dim
     representation = X.then(self_expression, alpha)
     affinity = representation.then(representation_affinity)
     spectrum = spectrum_for(affinity, n_clusters)
-    clusters = spectrum.then(cut, X, n_clusters, subspace_gaps, random_state)
+    clusters = spectrum.then(cut, affinity, X, n_clusters, subspace_gaps, random_state)
     labels = clusters.part("labels")
     if n_clusters is None:
         labels = X.then(join_equal_subspaces, labels)

@@ -42,10 +42,9 @@ class Distinct:
 def distinct_rows(X: Array) -> Distinct:
     # Equal rows have equal checksums, so most data is cleared without comparing any rows.
     weights = np.random.default_rng(0).integers(2**62, size=X.shape[1], dtype=np.uint64) * 2 + 1
-    bits = (X[:, :: max(X.shape[1] // 64, 1)] + 0.0).view(np.uint64)  # adding zero turns −0 into 0
-    _, group, sizes = np.unique(
-        (bits ^ (bits >> 32)) @ weights[: bits.shape[1]], return_inverse=True, return_counts=True
-    )
+    bits: Array = (X[:, :: max(X.shape[1] // 64, 1)] + 0.0).view(np.uint64)  # adding zero turns −0 into 0
+    checksums: Array = (bits ^ (bits >> 32)).dot(weights[: bits.shape[1]])
+    _, group, sizes = np.unique(checksums, return_inverse=True, return_counts=True)
     first = of_row = np.arange(len(X))
     if len(suspects := np.flatnonzero(sizes[group] > 1)):
         whole_rows = (X[suspects] + 0.0).view(np.dtype((np.void, 8 * X.shape[1]))).ravel()

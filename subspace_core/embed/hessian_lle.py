@@ -71,7 +71,7 @@ def fit(points: Stage[Array], n_neighbors: int, n_components: int) -> Fit:
         raise InputError(f"Hessian LLE's patches grow with the square of the axes; ask for at most {_MOST_AXES}.")
     least = n_components * (n_components + 3) // 2 + 1
     found = fit_by_pieces(points, max(n_neighbors, least), embed, n_components)
-    note = f"Hessian LLE needs at least {least} neighbours for {n_components} {'axis' if n_components == 1 else 'axes'}; used {least}."
+    note = f"With n_components={n_components}, Hessian LLE needs at least {least} neighbours; used {least}."
     return dataclasses.replace(found, notes=(note,) * (n_neighbors < least) + found.notes)
 
 

@@ -13,11 +13,13 @@ from subspace_core.errors import InputError
 from subspace_core.result import Fit, MatrixSample
 from subspace_core.solvers.kernel_axes import KernelAxes, kernel_axes
 from subspace_core.solvers.principal import centre
+from subspace_core.solvers.products import mirrored
 from subspace_core.solvers.threads import map_blocks, serial_blas
 from subspace_core.stages import Stage
 
 _MOST_POINTS = 12_000
 _SAMPLE = 4000
+_STAGE = "Computing the kernel"
 _SHOWN = 160
 
 
@@ -60,17 +62,11 @@ class Kernel:
 
     def matrix(self, X: Array, dtype: type) -> Array:
         left, right = self.sides(X, dtype)
-        out = np.empty((len(X), len(X)), dtype)
-        mirrored = X.shape[1] > 100  # then copying half the matrix is quicker than computing it
-
-        def fill(start: int, stop: int) -> None:
-            first = start if mirrored else 0
-            self.between(left[start:stop], right[first:], out[start:stop, first:])
-            for below in range(stop, len(X) if mirrored else 0, 256):
-                out[below : below + 256, start:stop] = out[start:stop, below : below + 256].T
-
-        map_blocks(fill, len(X), 256 if mirrored else max(2**17 // len(X), 16), "Computing the kernel")
-        return out
+        if X.shape[1] > 100:  # then copying half the matrix is quicker than computing it
+            return mirrored(len(X), dtype, lambda a, b, out: self.between(left[a], right[b], out), _STAGE)
+        whole: Array = np.empty((len(X), len(X)), dtype)
+        map_blocks(lambda a, b: self.between(left[a:b], right, whole[a:b]), len(X), max(2**17 // len(X), 16), _STAGE)
+        return whole
 
 
 @dataclass(frozen=True)

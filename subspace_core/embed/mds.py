@@ -36,7 +36,7 @@ def fit(points: Stage[Array], n_components: int, distances: Stage[Array] | None 
     if axes.lowest:
         share = -axes.lowest / axes.values[0]
         notes += (
-            f"No points have exactly these distances: negative eigenvalues, up to {share:.1%} of the largest, were dropped.",
+            f"No points have just these distances; dropped negative eigenvalues up to {share:.1%} of the largest.",
         )
     return Fit(
         embedding=padded(axes.scores(n_components), n_components),

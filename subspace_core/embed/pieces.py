@@ -59,7 +59,8 @@ def _embed_pieces(neighbors: Neighbors, X: Array, embed: Callable[..., Piece], c
     if not pieces.any():
         return embed(X, neighbors, count, *options)
     order = np.argsort(pieces, kind="stable")
-    place, Y, found = np.empty(len(X), int), np.empty((len(X), count)), []
+    place, Y = np.empty(len(X), int), np.empty((len(X), count))
+    found: list[Piece] = []
     for rows in np.split(order, np.bincount(pieces).cumsum()[:-1]):
         report("Embedding each piece", len(found) / (pieces.max() + 1))
         place[rows] = np.arange(len(rows))
@@ -70,7 +71,7 @@ def _embed_pieces(neighbors: Neighbors, X: Array, embed: Callable[..., Piece], c
         found.append(piece)
     back = np.argsort(order)
     weights = sparse.block_diag([piece.weights for piece in found], "csr")[back][:, back]
-    note = f"{describe_pieces(pieces)}. Each is embedded alone, so the gaps between them mean nothing; more neighbours may join them."
+    note = f"{describe_pieces(pieces)}. Each is embedded alone, so the gaps between them mean nothing."
     note += " The charts show the largest." * bool(found[0].details)
     return Piece(side_by_side(Y, pieces), weights, (note, *found[0].notes), found[0].measures, found[0].details)
 

@@ -1,20 +1,29 @@
 """Rotations that make factor loadings easier to read. None of them changes the fit."""
 
+from itertools import combinations
+
 import numpy as np
 
 from subspace_core.arrays import Array, unit_rows
+from subspace_core.progress import report
 
 
 def _orthomax(loadings: Array, weight: float) -> Array:
     """Weight 1 is varimax and 0 is quartimax. Rows count equally (Kaiser's normalisation)."""
-    rows, turn = unit_rows(loadings), np.eye(loadings.shape[1])
-    for _ in range(2000):
-        turned = rows @ turn
-        left, _, right = np.linalg.svd(rows.T @ (turned**3 - weight * turned * (turned**2).mean(axis=0)))
-        turn, before = left @ right, turn
-        if np.abs(turn - before).max() < 1e-10:
+    rows, turned = unit_rows(loadings), loadings.copy()
+    # One plane at a time, each to its best angle. The usual SVD iteration can swing for ever on balanced factors.
+    for _ in range(200):
+        report("Rotating the factors")
+        largest = 0.0
+        for plane in map(list, combinations(range(loadings.shape[1]), 2)):
+            squares = (rows[:, plane] @ (1, 1j)) ** 2
+            angle = np.angle((squares**2).sum() - weight * squares.sum() ** 2 / len(rows)) / 4
+            turn = np.array([[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]])
+            rows[:, plane], turned[:, plane] = rows[:, plane] @ turn, turned[:, plane] @ turn
+            largest = max(largest, abs(angle))
+        if largest < 1e-9:
             break
-    return loadings @ turn
+    return turned
 
 
 def rotate(loadings: Array, rotation: str | None) -> tuple[Array, Array]:

@@ -80,7 +80,7 @@ def exact_unfolding(frame: Frame, gain: Array) -> Array:
 def low_rank_unfolding(
     frame: Frame, Y: Array, gain: Callable[[Array], tuple[float, Array]], stiffenings: range
 ) -> Array:
-    """Maximise `gain(Y)`, a value and its gradient, under a penalty on the rods' errors that stiffens tenfold a round."""
+    """Maximise `gain(Y)`, a value and its gradient, under an ever stiffer penalty on the rods' errors."""
     rods, back = frame.rods, frame.rods.T.tocsr()
     weights = 1 / np.maximum(frame.squares, 1.0)  # or a few long rods would take all the attention
     smoother = frame.smoother(weights * frame.squares + 0.05)

@@ -98,7 +98,7 @@ def signed_heatmap(values: Array, **more: object) -> style.Trace:
 def loadings_chart(loadings: Array, names: tuple[str, ...], axis_names: tuple[str, ...]) -> Figure:
     """Each axis's weight on each column, for the columns that weigh most."""
     shown = np.sort(np.argsort(-np.abs(loadings).max(axis=0), kind="stable")[:_MOST_LOADINGS])
-    labels = [style.plain(names[place][:24]) for place in shown]
+    labels = [style.short(names[place]) for place in shown]
     trace = signed_heatmap(
         loadings[:, shown],
         y=[name.partition(" (")[0] for name in axis_names[: len(loadings)]]

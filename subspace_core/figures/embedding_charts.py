@@ -35,7 +35,7 @@ def shares_by_column(shares: Array, names: tuple[str, ...], parts: tuple[str, st
     shown = np.sort(
         np.argsort(-shares, kind="stable")[np.unique(np.linspace(0, len(shares) - 1, _MOST_COLUMNS).astype(int))]
     )
-    labels = [style.plain(names[place][:24]) for place in shown]
+    labels = [style.short(names[place]) for place in shown]
     heights = shares[shown], (1 - shares[shown]) * (left_over[shown] > 0)
     traces = [
         {

@@ -41,6 +41,11 @@ def plain(text: object) -> str:
     return html.escape(str(text), quote=False)
 
 
+def short(name: str) -> str:
+    """A column's name for a tick. Both ends stay, since related names often differ only at one."""
+    return plain(name if len(name) <= 16 else f"{name[:9]}…{name[-6:]}")
+
+
 def axis(title: str = "", **more: Any) -> dict[str, Any]:
     return {"title": {"text": title}, "zeroline": False, "automargin": True} | more
 

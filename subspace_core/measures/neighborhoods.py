@@ -5,19 +5,19 @@ from numpy.typing import ArrayLike
 
 from subspace_core.arrays import Array, complete_matrix
 from subspace_core.errors import InputError
-from subspace_core.solvers.kernels import dot, kernel
+from subspace_core.solvers.kernels import kernel
 from subspace_core.solvers.neighbors import Neighbors, nearest_neighbors
-from subspace_core.solvers.principal import varying_columns
+from subspace_core.solvers.products import centring_for, read_only, squared_distance
 from subspace_core.solvers.threads import map_blocks, scratch, serial_blas
 
 _ROWS, _COLUMNS = 256, 1024  # of a tile
 
 
 @kernel
-def _half_squares(X: Array, indices: Array, halves: Array, out: Array) -> None:
+def _squares(X: Array, indices: Array, out: Array) -> None:
     for i in range(len(indices)):
         for a in range(indices.shape[1]):
-            out[a, i] = halves[i] + halves[indices[i, a]] - dot(X[i], X[indices[i, a]], X.shape[1])
+            out[a, i] = squared_distance(X[i], X[indices[i, a]])
 
 
 @kernel
@@ -40,18 +40,18 @@ def _count_nearer(tile: Array, top: int, left: int, halves: Array, bars: Array, 
 
 def ranks_in(X: Array, indices: Array) -> Array:
     """Return the rank of X[indices[i, a]] among the other points by distance from X[i]. The nearest has rank 1."""
-    points = varying_columns(X)
-    points /= max(points.max(), -points.min()) or 1.0
-    halves, bars = np.einsum("ij,ij->i", points, points) / 2, np.empty(indices.T.shape)
-    indices = indices.copy()
-    _half_squares(points, indices, halves, bars)
+    centring = centring_for(X)
+    points, halves = centring.express(X)
+    bars: Array = np.empty(indices.T.shape)
+    _squares(read_only(X), read_only(indices), bars)
+    bars /= 2 * centring.unit**2
     # Single precision is twice as fast, and will do unless neighbours are very close beside the data's extent.
     single = np.quantile(bars[:, ::7].max(axis=0) / (halves[::7] + 1e-300), 0.2) > 1e-4
     dtype = np.float32 if single else np.float64
     bars -= (
         8 * np.finfo(dtype).eps * (halves + halves[indices.T])
     )  # so that rounding does not rank a point behind itself
-    points, halves, bars = (array.astype(dtype) for array in (points, halves, bars))
+    points, halves, bars = points if single else centring.express(X, dtype)[0], halves.astype(dtype), bars.astype(dtype)
 
     def count(top: int, bottom: int) -> Array:
         counts = np.zeros(bars.shape, np.float32)

@@ -10,6 +10,7 @@ from subspace_core.arrays import Array
 from subspace_core.solvers.active_set import Problem, new_problem, solve
 from subspace_core.solvers.kernels import kernel
 from subspace_core.solvers.neighbors import Neighbors
+from subspace_core.solvers.products import read_only
 from subspace_core.solvers.threads import map_blocks
 
 _WEIGHT = 400.0  # of the constraint; each round cuts the sum's error by about this factor
@@ -47,7 +48,7 @@ def affine_coefficients(X: Array, candidates: Neighbors, sparsity: float) -> Arr
     distances = np.maximum(candidates.distances, 1e-300)
     penalties = sparsity * distances / distances.sum(axis=1, keepdims=True)
     atoms, width = distances.shape[1], X.shape[1] + 1
-    X, indices = X.copy(), candidates.indices.copy()  # read-only arrays would need a compilation of their own
+    X, indices = read_only(X), read_only(candidates.indices)
 
     def express(start: int, stop: int) -> Array:
         rows, out = slice(start, stop), np.zeros((stop - start, atoms))

@@ -8,11 +8,13 @@ from scipy.spatial import KDTree
 
 from subspace_core.arrays import Array, Sparse
 from subspace_core.solvers.kernels import inner, kernel
-from subspace_core.solvers.principal import centre, varying_columns
-from subspace_core.solvers.threads import map_blocks
+from subspace_core.solvers.products import centring_for, mirrored, read_only, squared_distance
+from subspace_core.solvers.threads import map_blocks, scratch
 from subspace_core.stages import Stage
 from subspace_core.wording import counted
 
+_STAGE = "Finding neighbours"
+_MOST_MIRRORED = 5000  # points; up to here, holding all products (100 MB) halves the work
 _TREE_WIDTH = 7  # above this many columns a tree prunes too little to beat a matrix product
 _ROUNDING = 4e-6  # covers the relative error of a float32 dot product
 
@@ -45,14 +47,11 @@ def _insert(values: Array, indices: Array, value: float, index: int) -> None:
 
 @kernel
 def _select(
-    X: Array, queries: Array, products: Array, halves: Array, found: Array, squares: Array, near: Array
+    X: Array, queries: Array, products: Array, halves: Array, slack: Array, found: Array, squares: Array, near: Array
 ) -> None:
     """Find each query's nearest points. The float32 `products` only bound the distances; float64 decides."""
     for row in range(len(queries)):
-        product, best, index = products[row], squares[row], found[row]
-        own = np.float32(0.0)
-        for value in queries[row]:
-            own += _ROUNDING * value * value
+        product, best, index, own = products[row], squares[row], found[row], slack[row]
         best[:] = 1e30
         count, bar = 0, np.float32(1e30)
         for start in range(0, len(X), 64):
@@ -72,9 +71,7 @@ def _select(
         best[:] = 1e300
         for j in near[:count]:
             if halves[j] - product[j] <= bar:
-                square = 0.0
-                for column in range(X.shape[1]):
-                    square += (X[j, column] - queries[row, column]) ** 2
+                square = squared_distance(X[j], queries[row])
                 if square < best[-1]:
                     _insert(best, index, square, j)
 
@@ -88,21 +85,35 @@ def nearest_to(X: Array, queries: Array, count: int) -> Neighbors:
         def search(start: int, stop: int) -> tuple[Array, Array]:
             return tree.query(queries[start:stop], range(1, count + 1))
     else:
-        points, mean = (varying_columns(X), 0.0) if queries is X else centre(X)
-        unit = 2.0 ** np.frexp(max(points.max(), -points.min()))[1]  # a power of two, so that ties stay ties
-        points /= unit
-        asked = points if queries is X else (queries - mean) / unit
-        single = points.astype(np.float32)
-        halves = (np.einsum("ij,ij->i", points, points) * (0.5 - _ROUNDING / 2)).astype(np.float32)
-        size = int(np.clip(2**22 // len(X), 64, 256))
+        centring = centring_for(X) if queries is X else centring_for(X, queries)
+        points, halves = centring.express(X)
+        asked, own_halves = (points, halves) if queries is X else centring.express(queries)
+        halves, slack = (halves * (1 - _ROUNDING)).astype(np.float32), 2 * _ROUNDING * own_halves + 1e-36
+        size, whole = int(np.clip(2**22 // len(X), 64, 256)), None
+        if queries is X and len(X) <= _MOST_MIRRORED and points.shape[1] > 200:
+            whole = mirrored(len(X), np.float32, lambda a, b, out: np.matmul(points[a], points[b].T, out=out), _STAGE)
 
         def search(start: int, stop: int) -> tuple[Array, Array]:
-            block = asked[start:stop]
-            found, squares = np.empty((len(block), count), np.int64), np.empty((len(block), count))
-            _select(points, block, block.astype(np.float32) @ single.T, halves, found, squares, np.empty(len(X), int))
-            return np.sqrt(squares) * unit, found
+            rows = slice(start, stop)
+            products = (
+                np.matmul(asked[rows], points.T, out=scratch("products", (stop - start, len(X)), np.float32))
+                if whole is None
+                else whole[rows]
+            )
+            found, squares = np.empty((stop - start, count), np.int64), np.empty((stop - start, count))
+            _select(
+                read_only(X),
+                read_only(queries[rows]),
+                products,
+                halves,
+                slack[rows],
+                found,
+                squares,
+                np.empty(len(X), int),
+            )
+            return np.sqrt(squares), found
 
-    distances, indices = zip(*map_blocks(search, len(queries), size, "Finding neighbours"), strict=True)
+    distances, indices = zip(*map_blocks(search, len(queries), size, _STAGE), strict=True)
     return Neighbors(np.concatenate(indices), np.concatenate(distances))
 
 
@@ -122,5 +133,5 @@ def neighbors_of(X: Stage[Array], asked: int) -> tuple[Stage[Neighbors], tuple[s
     """Return the neighbour stage, and a note if there are too few points for `asked` neighbours."""
     most = len(X.value) - 1
     notes = (f"{most + 1} distinct points allow at most {counted(most, 'neighbour')}; used {most}.",) * (asked > most)
-    searched = -(-asked // 15) * 15  # a round number, so that most moves of the slider reuse the search
+    searched = max(10, -(-asked // 5) * 5)  # a round number, so that small moves of the slider reuse the search
     return X.then(nearest_neighbors, min(searched, most)).then(_first, min(asked, most)), notes

@@ -28,12 +28,6 @@ def centre(X: Array) -> tuple[Array, Array]:
     return centred, X[0] + shift
 
 
-def varying_columns(X: Array) -> Array:
-    """Return the centred columns that are not constant, as only those add to distances."""
-    varying = (X[0] != X).any(axis=0)
-    return centre(X if varying.all() or not varying.any() else X.compress(varying, axis=1))[0]
-
-
 def leading_signs(vectors: Array) -> Array:
     """The sign that makes each column's largest entry positive. Near ties go to the first, despite rounding."""
     sizes = np.abs(vectors)
@@ -76,11 +70,15 @@ def centred_axes(X: Array, count: int) -> tuple[Principal, Array]:
     mean = np.full(len(X), 1 / len(X)) @ X
     # Unless the offset dwarfs the spread, the mean can come off the covariance, which saves a copy of the data.
     if len(X) >= X.shape[1] > 16 and mean @ mean < 10 * X[:: len(X) // 50 + 1].var(axis=0).sum():
-        product = X.T @ X
-        product -= np.outer(len(X) * mean, mean)
-        energy, vectors = top_eigenpairs(product, count)
+        if X.shape[1] > 150 * count and X.size < 3e6:  # the data fits the CPU's cache, so skip the covariance too
+            operator = LinearOperator((len(mean),) * 2, lambda v: (X @ v - mean @ v) @ X, dtype=float)
+            energy, vectors = (part[..., ::-1] for part in eigsh(operator, count, which="LA", rng=0, tol=1e-10))
+            vectors, total = vectors * leading_signs(vectors), np.vdot(X, X) - len(X) * mean @ mean
+        else:
+            product = X.T @ X - np.outer(len(X) * mean, mean)
+            (energy, vectors), total = top_eigenpairs(product, count), np.trace(product)
         if energy[-1] > 1e-6 * energy[0]:
-            return Principal(X @ vectors - mean @ vectors, vectors.T, energy, float(np.trace(product))), mean
+            return Principal(X @ vectors - mean @ vectors, vectors.T, energy, float(total)), mean
     centred, mean = centre(X)
     return principal_axes(centred, count), mean
 

@@ -8,6 +8,7 @@ corrector.
 """
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from scipy import linalg, sparse
@@ -68,7 +69,8 @@ def solve_program(program: Program, C: Array, size: float, stage: str, tolerance
     price = 10 * max(np.abs(C).sum(axis=1).max(), np.abs(c).max(initial=0))
     G, Z, y = size * np.eye(count), price * np.eye(count), np.zeros(len(b))
     s, z = np.full(len(c), size), np.full(len(c), price)
-    best, least, stalled = G, np.inf, 0
+    best, stalled = G, 0
+    least: Any = np.inf
     for _ in range(_MOST_STEPS):
         miss, dual_miss, slack_miss = b - program.apply(G) - B @ s, program.adjoint(y) - C - Z, B.T @ y - c - z
         gap = np.vdot(G, Z) + s @ z

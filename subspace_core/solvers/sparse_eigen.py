@@ -34,7 +34,7 @@ class Spectrum:
 def factorize(matrix: Sparse, shift: float, stiff: bool) -> Callable[[Array], Array] | None:
     """Return a solver for `matrix` + shift·I if the graph is long and narrow, which makes that cheap.
 
-    Other graphs fill in, but are mostly well conditioned: then return None, unless the caller knows the matrix is `stiff`.
+    Other graphs fill in, but are mostly well conditioned: then return None, unless the matrix is `stiff`.
     """
     size = matrix.shape[0]
     shifted = (matrix + shift * sparse.eye_array(size)).tocsr()
@@ -63,7 +63,7 @@ def _reporting(size: int, apply: Callable[[Array], Array]) -> LinearOperator:
 
 
 def bottom_eigenpairs(matrix: Sparse, count: int, stiff: bool = False) -> tuple[Array, Array]:
-    """Return the `count` smallest eigenvalues, rising, and their vectors. If `stiff`, they are too tiny for plain Lanczos."""
+    """Return the `count` smallest eigenpairs, rising. If `stiff`, they are too tiny for plain Lanczos."""
     size = matrix.shape[0]
     count = min(count, size)
     ceiling = abs(matrix).sum(axis=1).max()

@@ -71,7 +71,7 @@ def scratch(name: str, shape: tuple[int, ...], dtype: type) -> Array:
     """An uninitialised array that a pool's thread reuses from block to block, since fresh pages are slow to touch."""
     arrays, size = getattr(_worker, "arrays", {}), math.prod(shape)
     if name not in arrays or len(arrays[name]) < size or arrays[name].dtype != dtype:
-        spare = np.empty(size + 64, dtype)
+        spare: Array = np.empty(size + 64, dtype)
         arrays[name] = spare[-spare.ctypes.data % 64 // spare.itemsize :]  # starts on a cache line
     return arrays[name][:size].reshape(shape)
 
