@@ -1,5 +1,6 @@
 """The server's one queue of runs. Equal requests share a job, and a job that nobody waits for is cancelled."""
 
+import math
 import threading
 import time
 from collections.abc import Callable, Hashable
@@ -9,7 +10,8 @@ from typing import Any
 from subspace_core import Cancelled, InputError, Progress
 from subspace_core.progress import Listener
 
-PATIENCE = 0.7  # seconds. A closed tab says no goodbye, so those who wait must keep asking.
+_GRACE = 0.2
+PATIENCE = 0.6  # seconds. A closed tab says no goodbye, so those who wait must keep asking.
 
 
 class Job:
@@ -51,11 +53,16 @@ class JobQueue:
         for job in self._jobs.values():
             job.asked.pop(waiter, None)
 
+    def _is_unclaimed(self, job: Job) -> bool:
+        with self._lock:
+            return time.monotonic() - max(job.asked.values(), default=-math.inf) >= PATIENCE
+
     def _run(self, key: Hashable, job: Job, work: Callable[[Listener], Any]) -> None:
         def listen(progress: Progress) -> None:
             job.progress = progress
-            with self._lock:
-                if time.monotonic() - max(job.asked.values(), default=-PATIENCE) >= PATIENCE:
+            if self._is_unclaimed(job):
+                time.sleep(_GRACE)  # a call that held the GIL may have kept its waiters from asking
+                if self._is_unclaimed(job):
                     raise Cancelled
 
         settle: Callable[[Any], None]

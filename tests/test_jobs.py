@@ -41,3 +41,18 @@ def test_the_queue_is_bounded():
     with pytest.raises(sc.InputError, match="busy"):
         queue.ask("b", 2, until(finish))
     finish.set()
+
+
+def test_a_waiter_that_was_only_held_up_keeps_its_job(monkeypatch):
+    queue, stalled = JobQueue(1, 1), threading.Event()
+
+    def work(listen):
+        stalled.wait()
+        listen(sc.Progress("Working", 0.5))
+        return "done"
+
+    job = queue.ask("a", "key", work)
+    monkeypatch.setattr("subspace_app.jobs.time.sleep", lambda _: queue.renew("a", job))
+    job.asked["a"] -= 100
+    stalled.set()
+    assert job.future.result(30) == "done"

@@ -44,9 +44,9 @@ def distinct_rows(X: Array) -> Distinct:
     weights = np.random.default_rng(0).integers(2**62, size=X.shape[1], dtype=np.uint64) * 2 + 1
     bits: Array = (X[:, :: max(X.shape[1] // 64, 1)] + 0.0).view(np.uint64)  # adding zero turns −0 into 0
     checksums: Array = (bits ^ (bits >> 32)).dot(weights[: bits.shape[1]])
-    _, group, sizes = np.unique(checksums, return_inverse=True, return_counts=True)
+    ordered = np.sort(checksums)
     first = of_row = np.arange(len(X))
-    if len(suspects := np.flatnonzero(sizes[group] > 1)):
+    if len(suspects := np.flatnonzero(np.isin(checksums, ordered[1:][ordered[1:] == ordered[:-1]]))):
         whole_rows = (X[suspects] + 0.0).view(np.dtype((np.void, 8 * X.shape[1]))).ravel()
         _, where, codes = np.unique(whole_rows, return_index=True, return_inverse=True)
         of_row[suspects] = suspects[where[codes]]

@@ -60,7 +60,7 @@ def bridged_graph(neighbors: Neighbors, X: Array) -> Bridged:
 
 
 def geodesics(graph: Sparse, n_landmarks: int | None, random_state: int) -> Geodesics:
-    unit, order = float(graph.data.mean()), sweep_order(graph)
+    unit, order = 2.0 ** np.frexp(graph.data.mean())[1], sweep_order(graph)  # keeps float32 in range, without rounding
     places = np.arange(len(order))
     chosen = np.sort(np.random.default_rng(random_state).permutation(places)[:n_landmarks])
     return Geodesics(squared_geodesics(graph / unit, order[chosen], order), np.argsort(order), order[chosen], unit)

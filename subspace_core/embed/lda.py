@@ -9,7 +9,6 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 from sklearn.covariance import ledoit_wolf_shrinkage
 from sklearn.utils import Tags
-from sklearn.utils.validation import column_or_1d
 
 from subspace_core.arrays import Array
 from subspace_core.data.distinct import ALL_THE_SAME
@@ -49,7 +48,11 @@ def discriminants(X: Array, classes: Array, shrinkage: float | None) -> Discrimi
     spread[spread <= 1e-14 * np.abs(mean)] = np.inf
     if np.isinf(spread).all():
         raise InputError(ALL_THE_SAME)
-    members = sparse.csc_array((1 / sizes[classes], classes, np.arange(count + 1)), (len(sizes), count))
+    members = (
+        (classes == np.arange(len(sizes))[:, None]) / np.maximum(sizes, 1)[:, None]
+        if len(sizes) <= 16
+        else sparse.csc_array((1 / sizes[classes], classes, np.arange(count + 1)), (len(sizes), count))
+    )
     means = members @ centred / spread
     between = means * np.sqrt(sizes / count)[:, None]
     if count > X.shape[1]:
@@ -168,7 +171,7 @@ class LinearDiscriminantAnalysis(Embedding):
     def _fit(self, X: ArrayLike, y: Any) -> Fit:
         if y is None:
             raise InputError("LDA requires y to be passed, but the target y is None; give the labels.")
-        self.classes_, classes = np.unique(column_or_1d(y), return_inverse=True)
+        self.classes_, classes = np.unique(np.ravel(np.asarray(y)), return_inverse=True)
         if len(classes) != len(np.asarray(X) if not sparse.issparse(X) else classes):
             raise InputError("There are not as many labels as rows; give one for each row.")
         return self._fit_method(X, classes=Stage(classes), validate=False)

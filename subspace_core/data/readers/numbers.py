@@ -3,10 +3,13 @@
 import re
 import unicodedata
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from subspace_core.arrays import Array
 
@@ -37,6 +40,7 @@ _DECORATION = "[$€£¥%'’ ]"
 _SYNTAX = r"[+-]?(?:(?:(?:\d+|[1-9]\d{{0,2}}(?:{0}\d{{2,3}})*{0}\d{{3}})(?:{1}\d*)?|{1}\d+)(?:e[+-]?\d+)?|inf|infinity)"
 _PATTERNS = {".": _SYNTAX.format(",", r"\."), ",": _SYNTAX.format(r"\.", ",")}
 _ANY_NUMBER = re.compile("|".join(_PATTERNS.values()), re.ASCII)
+_WITH_COMMA = re.compile(_PATTERNS[","])
 _REWRITES = (
     ("−", "-"),
     (r"(\d) (\d{1,2}|\d{4,})\b", r"\1_\2"),  # a space groups digits only in threes
@@ -69,7 +73,7 @@ class Readings:
     def unread(self, mark: str) -> Array:
         return np.isnan(self.by_mark[mark]) & ~self.missing
 
-    @property
+    @cached_property
     def mark(self) -> str | None:
         """The decimal mark that reads more cells, if either does."""
         point, comma = self.unread(".").sum(), self.unread(",").sum()
@@ -82,7 +86,23 @@ class Readings:
         return np.flatnonzero((point != comma) & ~np.isnan(point) & ~np.isnan(comma))
 
 
+def _read_plain(cells: pd.Series) -> Readings | None:
+    """Read a column that is written as programs write numbers, which takes a fraction of the time."""
+    text = pa.array(cells)
+    try:
+        values = pc.cast(text, pa.float64()).to_numpy(zero_copy_only=False)
+    except pa.ArrowInvalid:
+        return None
+    if not pc.any(pc.match_substring(text, ".")).as_py():
+        return Readings({".": values, ",": values}, np.isnan(values))
+    if any("." in cell and not _WITH_COMMA.fullmatch(cell) for cell in text[:20].to_pylist()):
+        return Readings({".": values, ",": np.full(len(values), np.nan)}, np.isnan(values))
+    return None
+
+
 def read_numbers(cells: pd.Series) -> Readings:
+    if plain := _read_plain(cells):
+        return plain
     text = cells.str.strip().str.lower()
     missing = text.isin(MISSING).to_numpy()
     scale: Any = 1.0
@@ -92,7 +112,7 @@ def read_numbers(cells: pd.Series) -> Readings:
         for pattern, replacement in _REWRITES:
             text = text.str.replace(pattern, replacement, regex=True)
     by_mark = {}
-    for mark, grouping in (".,", ",."):
-        plain = text.where(text.str.fullmatch(_PATTERNS[mark])).str.replace(grouping, "").str.replace(mark, ".")
-        by_mark[mark] = plain.astype("float64[pyarrow]").to_numpy(np.float64, na_value=np.nan) / scale
+    for mark, grouping in ((".", ","), (",", ".")):
+        kept = text.where(text.str.fullmatch(_PATTERNS[mark])).str.replace(grouping, "").str.replace(mark, ".")
+        by_mark[mark] = kept.astype("float64[pyarrow]").to_numpy(np.float64, na_value=np.nan) / scale
     return Readings(by_mark, missing)

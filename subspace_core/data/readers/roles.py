@@ -4,6 +4,8 @@ import re
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from subspace_core.arrays import Array
 from subspace_core.errors import InputError
@@ -36,12 +38,12 @@ def is_identifier(name: str, cells: pd.Series, values: Array, first: bool) -> bo
         return False
     counts_up = len(values) > 3 and (np.diff(values) == 1).mean() > 0.9
     words = _words(name)
-    distinct = cells.is_unique
+    distinct = bool(np.diff(np.sort(values)).all())
     return bool(
         (_IDENTIFIER.fullmatch(words) and (distinct or "index" not in words))
         or (_NUMBERING.fullmatch(words) and (distinct or counts_up))
         or (first and counts_up and distinct and values[0] in (0, 1) and words not in ("x", "t", "x1"))
-        or cells.str.fullmatch(r"0\d{2,}").any()
+        or pc.any(pc.match_substring_regex(pa.array(cells), r"^0\d{2,}$")).as_py()
     )
 
 
