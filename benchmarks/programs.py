@@ -77,9 +77,7 @@ def main() -> None:
     for title, X, _ in datasets():
         if len(X) == 2000:
             smce(title, X)
-            mvu(
-                title, X[:200], 4 if X.shape[1] == 3 else 6
-            )  # in 3D, more make the frame rigid, and SCS never converges
+            mvu(title, X[:200], 4 if X.shape[1] == 3 else 6)  # in 3D, SCS gets closer with a looser frame
 
 
 if __name__ == "__main__":

@@ -36,3 +36,11 @@ def test_axes_beyond_the_rank_are_zero_and_named():
     result = sc.run(np.outer(np.arange(9.0), [1, 2]), "pca", n_components=3)
     assert result.embedding.shape == (9, 3) and not result.embedding[:, 1:].any()
     assert "only 1 dimension" in result.notes[-1]
+
+
+@pytest.mark.parametrize("shape", [(600, 500), (3000, 40)])
+def test_the_routes_that_skip_centring_agree_too(shape):
+    X = normal(*shape) * np.r_[9, 6, 4, np.ones(shape[1] - 3)] + 1
+    ours, theirs = sc.PCA().fit(X), decomposition.PCA(2, svd_solver="full").fit(X)
+    assert_equal_up_to_sign(ours.embedding_, theirs.transform(X))
+    np.testing.assert_allclose(ours.explained_variance_ratio_, theirs.explained_variance_ratio_)

@@ -83,12 +83,12 @@ def unroll(found: Geodesics, wanted: int) -> Unrolled:
 
 
 def residual_variances(found: Geodesics, unrolled: Unrolled) -> Array:
-    """1 − r² between geodesic and embedded distances, for 1, 2, … axes, on at most 30,000 pairs."""
+    """1 − r² between geodesic and embedded distances, for 1, 2, … axes, on at most 10,000 pairs."""
     count, sources = found.squares.shape
-    if count * sources <= 30_000:
+    if count * sources <= 10_000:
         points, columns = np.divmod(np.arange(count * sources), sources)
     else:
-        points, columns = np.random.default_rng(0).integers((count, sources), size=(30_000, 2)).T
+        points, columns = np.random.default_rng(0).integers((count, sources), size=(10_000, 2)).T
     points, columns = (part[points != found.landmarks[columns]] for part in (points, columns))
     offsets = (unrolled.coordinates[points] - unrolled.coordinates[found.landmarks[columns]]) / found.unit
     true, shown = (

@@ -32,7 +32,7 @@ class KernelAxes:
 
 
 def _multiply(matrix: Array, vectors: Array) -> Array:
-    size = max(-(-len(matrix) // CORES), 2000)
+    size = max(-(-len(matrix) // CORES), 800)
     return np.concatenate(map_blocks(lambda start, stop: matrix[start:stop] @ vectors, len(matrix), size, _STAGE))
 
 

@@ -72,7 +72,9 @@ def centred_axes(X: Array, count: int) -> tuple[Principal, Array]:
     if len(X) >= X.shape[1] > 16 and mean @ mean < 10 * X[:: len(X) // 50 + 1].var(axis=0).sum():
         if X.shape[1] > 150 * count and X.size < 3e6:  # the data fits the CPU's cache, so skip the covariance too
             operator = LinearOperator((len(mean),) * 2, lambda v: (X @ v - mean @ v) @ X, dtype=float)
-            energy, vectors = (part[..., ::-1] for part in eigsh(operator, count, which="LA", rng=0, tol=1e-10))
+            with serial_blas():
+                rising = eigsh(operator, count, which="LA", rng=0, tol=1e-7, ncv=4 * count + 6)
+            energy, vectors = (part[..., ::-1] for part in rising)
             vectors, total = vectors * leading_signs(vectors), np.vdot(X, X) - len(X) * mean @ mean
         else:
             product = X.T @ X - np.outer(len(X) * mean, mean)

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from scipy import linalg, sparse
 from scipy.sparse.csgraph import connected_components, reverse_cuthill_mckee
-from scipy.sparse.linalg import LinearOperator, eigsh, splu
+from scipy.sparse.linalg import ArpackNoConvergence, LinearOperator, eigsh, splu
 
 from subspace_core.arrays import Array, Sparse
 from subspace_core.errors import InputError
@@ -14,6 +15,7 @@ from subspace_core.progress import report
 from subspace_core.solvers.principal import leading_signs
 from subspace_core.solvers.threads import serial_blas
 
+Solver = Callable[[Array], Array]
 _LARGEST_DENSE = 15_000
 _STAGE = "Finding eigenvectors"
 
@@ -31,27 +33,39 @@ class Spectrum:
         return int(self.pieces.max()) + 1
 
 
-def factorize(matrix: Sparse, shift: float, stiff: bool) -> Callable[[Array], Array] | None:
+def _reach(matrix: Sparse) -> float:
+    """The matrix's mean bandwidth in a good order, which bounds the fill of its factors."""
+    place = np.argsort(reverse_cuthill_mckee(matrix, symmetric_mode=True))
+    return float((place - np.minimum.reduceat(place[matrix.indices], matrix.indptr[:-1])).mean())
+
+
+def _sparse_solver(matrix: Sparse) -> Solver:
+    return splu(matrix.T, "MMD_AT_PLUS_A", diag_pivot_thresh=0, options={"SymmetricMode": True}).solve
+
+
+def factorize(matrix: Sparse, shift: float, stiff: bool) -> Solver | None:
     """Return a solver for `matrix` + shift·I if the graph is long and narrow, which makes that cheap.
 
-    Other graphs fill in, but are mostly well conditioned: then return None, unless the matrix is `stiff`.
+    Other graphs fill in, but are mostly well conditioned. For a `stiff` matrix more fill is worth while.
     """
     size = matrix.shape[0]
     shifted = (matrix + shift * sparse.eye_array(size)).tocsr()
-    place = np.argsort(reverse_cuthill_mckee(shifted, symmetric_mode=True))
-    reach = (place - np.minimum.reduceat(place[shifted.indices], shifted.indptr[:-1])).mean()
-    thin = reach < min((12 if stiff else 4) * np.sqrt(size), size / 8) or size <= 300
-    if not thin and not stiff:
-        return None
-    if not thin and size <= _LARGEST_DENSE:
+    thin = size <= 300 or _reach(shifted) < min((12 if stiff else 4) * np.sqrt(size), size / 8)
+    return _sparse_solver(shifted) if thin else None
+
+
+def _factorize_despite_fill(matrix: Sparse, shift: float) -> Solver:
+    size = matrix.shape[0]
+    shifted = (matrix + shift * sparse.eye_array(size)).tocsr()
+    if size <= _LARGEST_DENSE:
         factor = linalg.cholesky(shifted.toarray().T, lower=True, overwrite_a=True, check_finite=False)
         return lambda b: linalg.blas.dtrsv(factor, linalg.blas.dtrsv(factor, b, lower=1), lower=1, trans=1)
-    if not thin and size * reach > 2e8:
+    if size * _reach(shifted) > 2e8:
         raise InputError(
             f"These points fill too many dimensions for this method to take more than {_LARGEST_DENSE:,} of them; "
             "keep fewer rows, or use laplacian-eigenmaps or isomap."
         )
-    return splu(shifted.T, "MMD_AT_PLUS_A", diag_pivot_thresh=0, options={"SymmetricMode": True}).solve
+    return _sparse_solver(shifted)
 
 
 def _reporting(size: int, apply: Callable[[Array], Array]) -> LinearOperator:
@@ -62,26 +76,34 @@ def _reporting(size: int, apply: Callable[[Array], Array]) -> LinearOperator:
     return LinearOperator((size, size), multiply, dtype=np.float64)
 
 
-def bottom_eigenpairs(matrix: Sparse, count: int, stiff: bool = False) -> tuple[Array, Array]:
-    """Return the `count` smallest eigenpairs, rising. If `stiff`, they are too tiny for plain Lanczos."""
+@serial_blas()
+def _lanczos(size: int, apply: Solver, count: int, **options: Any) -> tuple[Array, Array]:
+    return eigsh(_reporting(size, apply), count, which="LA", tol=1e-9, rng=0, **options)
+
+
+def _bottom(matrix: Sparse, count: int, stiff: bool) -> tuple[Array, Array]:
     size = matrix.shape[0]
-    count = min(count, size)
+    if size <= max(300, 4 * count):
+        with serial_blas():
+            return linalg.eigh(matrix.toarray(), subset_by_index=(0, count - 1), check_finite=False)
     ceiling = abs(matrix).sum(axis=1).max()
     shift = (1e-13 if stiff else 1e-10) * ceiling  # the matrix itself is singular
+    if not (solve := factorize(matrix, shift, stiff)):
+        flipped = (ceiling * sparse.eye_array(size) - matrix).tocsr()
+        try:
+            restarts = min(size // 100, 150) if stiff else None
+            tops, vectors = _lanczos(size, flipped.dot, count, ncv=min(size, max(2 * count + 1, 30)), maxiter=restarts)
+            return ceiling - tops, vectors
+        except ArpackNoConvergence:
+            solve = _factorize_despite_fill(matrix, shift)
+    inverses, vectors = _lanczos(size, solve, count)
+    return 1 / inverses - shift, vectors
+
+
+def bottom_eigenpairs(matrix: Sparse, count: int, stiff: bool = False) -> tuple[Array, Array]:
+    """Return the `count` smallest eigenpairs, rising. If `stiff`, they may be too tiny for plain Lanczos."""
     report(_STAGE)
-    small = size <= max(300, 4 * count)
-    solve = None if small else factorize(matrix, shift, stiff)
-    with serial_blas():
-        if small:
-            values, vectors = linalg.eigh(matrix.toarray(), subset_by_index=(0, count - 1), check_finite=False)
-        elif solve:
-            inverses, vectors = eigsh(_reporting(size, solve), count, which="LA", tol=1e-9, rng=0)
-            values = 1 / inverses - shift
-        else:
-            flipped = (ceiling * sparse.eye_array(size) - matrix).tocsr()
-            room = min(size, max(2 * count + 1, 30))
-            tops, vectors = eigsh(_reporting(size, flipped.dot), count, which="LA", ncv=room, tol=1e-9, rng=0)
-            values = ceiling - tops
+    values, vectors = _bottom(matrix, min(count, matrix.shape[0]), stiff)
     order = np.argsort(values)
     return np.maximum(values[order], 0.0), vectors[:, order] * leading_signs(vectors[:, order])
 
