@@ -198,3 +198,11 @@ def test_a_library_call_is_ended_when_cancelled():
     for child in multiprocessing.active_children():
         child.join(60)
     assert not multiprocessing.active_children()
+
+
+@pytest.mark.parametrize("method", GRAPH_METHODS)
+@pytest.mark.parametrize(("bend", "n_components"), [(0, 2), (1, 1)])
+def test_an_evenly_sampled_curve_comes_out_in_order(method, bend, n_components):
+    t = np.linspace(0, 3, 450)
+    result = sc.run(np.c_[t, 2 * t, bend * np.sin(t)], method, n_components=n_components, prepare="none")
+    assert abs(spearmanr(result.embedding[:, 0], t)[0]) > 0.99

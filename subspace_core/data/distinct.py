@@ -42,9 +42,9 @@ class Distinct:
 
 def distinct_rows(X: Array) -> Distinct:
     # Equal rows have equal checksums, so most data is cleared without comparing any rows.
-    weights = np.random.default_rng(0).integers(2**62, size=X.shape[1], dtype=np.uint64) * 2 + 1
+    weights: Any = np.random.default_rng(0).integers(2**62, size=X.shape[1], dtype=np.uint64) * 2 + 1
     bits: Array = (X[:, :: max(X.shape[1] // 64, 1)] + 0.0).view(np.uint64)  # adding zero turns −0 into 0
-    checksums: Any = (bits ^ (bits >> 32)).dot(weights[: bits.shape[1]])
+    checksums = (bits ^ (bits >> 32)).dot(weights[: bits.shape[1]])
     ordered = np.sort(checksums)
     first = of_row = np.arange(len(X))
     if len(suspects := np.flatnonzero(np.isin(checksums, ordered[1:][ordered[1:] == ordered[:-1]]))):

@@ -33,7 +33,8 @@ def _hessians(patches: Array, count: int) -> Array:
     terms = np.concatenate(
         [np.ones((*tangent.shape[:2], 1)), tangent, tangent[..., first] * tangent[..., second]], axis=2
     )
-    return np.linalg.qr(terms)[0][:, :, count + 1 :].swapaxes(1, 2)
+    # On a curve, one second derivative a patch is too few to hold the points, so the higher ones count too.
+    return np.linalg.qr(terms, "complete" if count == 1 else "reduced")[0][:, :, count + 1 :].swapaxes(1, 2)
 
 
 def _local_rank(X: Array, members: Array) -> int:

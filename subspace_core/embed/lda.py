@@ -125,7 +125,7 @@ def fit(
     if (kinds := np.count_nonzero(sizes)) < 2:
         raise InputError("LDA needs labels with at least two classes; choose a label column, or another method.")
     if kinds > _MOST_CLASSES or sizes.max() < 2:
-        raise InputError(f"The labels have {kinds:,} classes, too many to be classes; choose another label column.")
+        raise InputError(f"The labels have {kinds:,} values in {sizes.sum():,} rows; choose a column with fewer.")
     stage = points.then(discriminants, classes, shrinkage)
     found = stage.value
     axes, notes = found.axes[:n_components], []
