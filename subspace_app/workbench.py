@@ -25,7 +25,8 @@ def _summary(page: str, result: Result) -> None:
         if name not in hidden
     )
     about = text.heading_html(result.data.name, panels.describe(result.data)) + text.notes_html(result.notes)
-    st.html(f'<div class="summary"><div>{about}</div><div class="measures">{tiles}</div></div>')
+    lines = min(len(" ".join(result.notes)) // 105 + 1, 3)  # the style sheet takes their room from the views
+    st.html(f'<div class="summary lines-{lines}"><div>{about}</div><div class="measures">{tiles}</div></div>')
 
 
 def _downloads(result: Result) -> None:

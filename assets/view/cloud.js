@@ -178,7 +178,7 @@ export class Cloud extends View {
     for (const row of order) if (!mask?.[row]) mark(row, radius);
     pen.strokeStyle = this.theme.text;
     for (const row of ringed) {
-      pen.globalAlpha = mask && !mask[row] ? 0.1 : 0.6;
+      pen.globalAlpha = (mask && !mask[row] ? 0.1 : 0.6) * Math.min(1, Math.sqrt(150 / ringed.length)); // many would blot out the colours
       outline(pen, "circle", xs[row], ys[row], radius + 1.5);
       pen.stroke();
     }
