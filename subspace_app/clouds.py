@@ -34,13 +34,14 @@ def _graph(result: Result) -> list[links.Lines]:
     return []
 
 
-def _path(result: Result) -> list[links.Lines]:
+def geodesic(result: Result) -> list[links.Lines]:
+    """The path that both panels draw, if the method has paths."""
     if not METHODS[result.recipe["method"]].has_paths:
         return []
     return [links.path_lines(result.details["graph"], result.points, state.selection())]
 
 
-def main_panel(page: str, result: Result, clusters: Coloring | None) -> Coloring:
+def main_panel(page: str, result: Result, clusters: Coloring | None, path: list[links.Lines]) -> Coloring:
     """The result itself. Returns the colouring that the user chose."""
     with panels.bar():
         if page == "clusters":
@@ -54,7 +55,7 @@ def main_panel(page: str, result: Result, clusters: Coloring | None) -> Coloring
             layout, dimensions = "Embedding", _embedding_dimensions(result)
             placement = placements.embedding_placement(result)
         coloring = panels.coloring_control(page, result.data, clusters, result.details.get("neighbors_kept"))
-        lines = _graph(result) if layout == "Data" else _path(result)
+        lines = _graph(result) if layout == "Data" else path
     wrong = (
         wrong_rows(result.data.classes[0], result.labels) if page == "clusters" and result.labels is not None else None
     )
@@ -63,14 +64,20 @@ def main_panel(page: str, result: Result, clusters: Coloring | None) -> Coloring
 
 
 def side_panel(
-    page: str, result: Result, views: dict[str, View], coloring: Coloring, clusters: Coloring | None
+    page: str,
+    result: Result,
+    views: dict[str, View],
+    coloring: Coloring,
+    clusters: Coloring | None,
+    path: list[links.Lines],
 ) -> Look:
     """The data beside its embedding, or a view that explains the result."""
-    placement, is_sorted = placements.data_placement(result), True
+    is_sorted = True
     with panels.bar():
         title = panels.tabs(f"side-{page}", ["Data"] * (page != "clusters") + [*views])
         if title == "Data":
-            dimensions, lines = panels.dimensions_control("data", placement), _graph(result) + _path(result)
+            placement = placements.data_placement(result)
+            dimensions, lines = panels.dimensions_control("data", placement), _graph(result) + path
         elif views[title].sortable:
             is_sorted = st.toggle("Sorted", True, key="sorted", **KEPT)
     look = Look(clusters, is_sorted, state.selection())

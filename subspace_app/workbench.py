@@ -48,11 +48,12 @@ def _views(page: str, result: Result) -> None:
     clusters = None if result.labels is None else panels.cluster_coloring(data, result.labels)
     views = {view.title: view for view in views_of(result)}
     _summary(page, result)
+    path = clouds.geodesic(result)
     left, right = st.columns([11, 9], gap="small")
     with left:
-        coloring = clouds.main_panel(page, result, clusters)
+        coloring = clouds.main_panel(page, result, clusters, path)
     with right:
-        look = clouds.side_panel(page, result, views, coloring, clusters)
+        look = clouds.side_panel(page, result, views, coloring, clusters, path)
     with panels.bar():
         below = [title for title, view in views.items() if not view.square]
         below = below[1:] if page == "clusters" and below == list(views) else below

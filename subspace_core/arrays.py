@@ -57,6 +57,11 @@ def check_distances(matrix: Array) -> Array:
     return matrix
 
 
+def either_way(graph: Sparse) -> Sparse:
+    """Make a graph symmetric, with the larger weight of each link's two directions."""
+    return graph.maximum(graph.T).tocsr()
+
+
 def unit_rows(X: Array) -> Array:
     """Scale each row to length 1. Zero rows stay zero."""
     lengths = np.sqrt(np.einsum("ij,ij->i", X, X))[:, None]

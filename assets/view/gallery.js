@@ -1,12 +1,12 @@
 // The images, in a column for each cluster or class. Only those in sight are drawn.
+import { Listing } from "./listing.js";
 import { store } from "./store.js";
 import { element } from "./text.js";
 import { drawImage, showTip } from "./tooltip.js";
-import { View } from "./view.js";
 
 const [HEAD, GAP] = [26, 8];
 
-export class Gallery extends View {
+export class Gallery extends Listing {
   constructor(host) {
     super(host, "gallery");
     this.canvas = element("canvas", this.root, { role: "img", ariaLabel: "Images by group" });
@@ -23,12 +23,6 @@ export class Gallery extends View {
   arrange() {
     this.stale = true;
     this.paint();
-  }
-
-  selected(origin) {
-    if (origin === this) return this.paint();
-    this.scroller.scrollTop = 0;
-    this.arrange();
   }
 
   // Selected images come first in their column. The others are mixed, so that the top rows are a fair sample.

@@ -1,12 +1,12 @@
 // The rows as a table, selected ones first. Only those in sight exist in the page.
+import { Listing } from "./listing.js";
 import { store } from "./store.js";
 import { cell, element } from "./text.js";
 import { hideTip, showTip } from "./tooltip.js";
-import { View } from "./view.js";
 
 const LINE = 24; // px, as in the style sheet
 
-export class Table extends View {
+export class Table extends Listing {
   constructor(host) {
     super(host, "table");
     this.scroller = element("div", this.root, { className: "scroller", tabIndex: 0, onscroll: () => this.paint() });
@@ -17,12 +17,6 @@ export class Table extends View {
   arrange() {
     this.order = null;
     this.paint();
-  }
-
-  selected(origin) {
-    if (origin === this) return this.paint();
-    this.scroller.scrollTop = 0;
-    this.arrange();
   }
 
   draw() {

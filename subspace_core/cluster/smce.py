@@ -4,7 +4,7 @@ import dataclasses
 
 import numpy as np
 
-from subspace_core.arrays import Array, Sparse
+from subspace_core.arrays import Array, Sparse, either_way
 from subspace_core.cluster.assemble import cluster_fit, with_graph
 from subspace_core.cluster.estimator import GraphClustering
 from subspace_core.cluster.flats import Flats
@@ -44,10 +44,6 @@ def chosen_neighbors(weights: Array, candidates: Neighbors) -> Sparse:
     return graph
 
 
-def _either_way(chosen: Sparse) -> Sparse:
-    return chosen.maximum(chosen.T).tocsr()
-
-
 def describe_manifolds(affinity: Sparse, weights: Array, labels: Array, count: int) -> Flats:
     """Embed each cluster by its own block of the graph. A point on a d-dimensional manifold uses about d + 1 others."""
     coordinates, profiles = np.zeros((len(labels), count)), []
@@ -78,7 +74,7 @@ def fit(
     candidates = X.then(nearest_neighbors, min(n_candidates, len(X.value) - 1))
     weights = X.then(affine_coefficients, candidates, sparsity).then(neighbor_weights, candidates)
     chosen = weights.then(chosen_neighbors, candidates)
-    affinity = chosen.then(_either_way)
+    affinity = chosen.then(either_way)
     spectrum = spectrum_for(affinity, n_clusters)
     # Unless told, take the most clusters, up to the eigengap's, that are separate manifolds. That may be just one.
     most = n_clusters or estimate_cluster_count(spectrum.value)

@@ -10,6 +10,7 @@ from scipy.spatial.distance import squareform
 
 from subspace_core.arrays import Array, Sparse, unit_rows
 from subspace_core.errors import InputError
+from subspace_core.measures.graph import weight_between
 from subspace_core.solvers.lloyd import best_kmeans, in_order_of_appearance
 from subspace_core.solvers.sparse_eigen import Spectrum, laplacian_spectrum
 from subspace_core.stages import Stage
@@ -59,7 +60,7 @@ def has_bottlenecks(spectrum: Spectrum, affinity: Sparse, labels: Array) -> bool
     Along a manifold an eigenvalue is at most about four times the one before, and a slice leaks weight at about the
     square root of its eigenvalue.
     """
-    count, links = labels.max() + 1, _between(affinity, labels)
+    count, links = labels.max() + 1, weight_between(affinity, labels)
     if count >= len(spectrum.values) or count <= spectrum.piece_count:
         return count <= spectrum.piece_count
     leak = (1 - links.diagonal() / links.sum(axis=1)).max()
@@ -67,19 +68,12 @@ def has_bottlenecks(spectrum: Spectrum, affinity: Sparse, labels: Array) -> bool
     return bool(following > 6 * last or leak < 0.12 * np.sqrt(last))
 
 
-def _between(affinity: Sparse, labels: Array) -> Array:
-    """The total weight between each two clusters."""
-    count = labels.max() + 1
-    pairs = np.repeat(labels, np.diff(affinity.indptr)) * count + labels[affinity.indices]
-    return np.bincount(pairs, affinity.data, count * count).reshape(count, count)
-
-
 def _move_to_bottlenecks(affinity: Sparse, coordinates: Array, labels: Array) -> Array:
     """Slide each cluster's main border to the thinnest place between the two centres, if that halves the cut.
 
     On long, thin clusters the eigenvectors are smooth even across a bottleneck, and k-means can miss it.
     """
-    links, labels = _between(affinity, labels), labels.copy()
+    links, labels = weight_between(affinity, labels), labels.copy()
     np.fill_diagonal(links, 0)
     for a, b in sorted({tuple(sorted((a, b))) for a, b in enumerate(links.argmax(axis=1)) if links[a, b]}):
         rows = np.flatnonzero((labels == a) | (labels == b))

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from subspace_core.arrays import Array, Sparse
+from subspace_core.arrays import Array, Sparse, either_way
 from subspace_core.errors import InputError
 from subspace_core.wording import counted
 
@@ -37,7 +37,7 @@ class Distinct:
 
     def affinity(self, graph: Sparse) -> Sparse:
         links = self.links(graph)
-        return links if links is graph else links.maximum(links.T).tocsr()
+        return links if links is graph else either_way(links)
 
 
 def distinct_rows(X: Array) -> Distinct:

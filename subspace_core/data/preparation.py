@@ -14,7 +14,7 @@ from subspace_core.arrays import Array, Matrix, unit_rows
 from subspace_core.data.dataset import Dataset
 from subspace_core.errors import InputError
 from subspace_core.progress import report
-from subspace_core.solvers.kernel_axes import kernel_axes
+from subspace_core.solvers.kernel_axes import distance_axes
 from subspace_core.solvers.principal import centre, leading_scores
 from subspace_core.wording import counted, listed
 
@@ -171,7 +171,7 @@ def prepare(data: Dataset, preparation: str, linear: bool) -> Prepared:
 
 def _coordinates(distances: Array) -> Array:
     """Points that have these distances as nearly as can be, by classical MDS."""
-    axes = kernel_axes(((distances + distances.T) / 2) ** 2, -0.5, 10, PCA_DIMENSIONS)
+    axes = distance_axes(distances, 10, PCA_DIMENSIONS)
     return axes.scores(max(int(np.count_nonzero(axes.values)), 1))
 
 

@@ -16,7 +16,7 @@ from subspace_core.embed.rotation import rotate
 from subspace_core.errors import InputError
 from subspace_core.progress import report
 from subspace_core.result import Fit
-from subspace_core.solvers.principal import centre, leading_signs, principal_axes, top_eigenpairs
+from subspace_core.solvers.principal import centre, column_spread, leading_signs, principal_axes, top_eigenpairs
 from subspace_core.solvers.threads import serial_blas
 from subspace_core.stages import Stage
 from subspace_core.wording import counted, name_columns
@@ -44,8 +44,7 @@ class Correlation:
 
 def correlate(X: Array) -> Correlation:
     centred, mean = centre(X)
-    spread = np.sqrt(np.einsum("ij,ij->j", centred, centred) / len(X))
-    spread[spread <= 1e-14 * np.abs(mean)] = 0
+    spread = column_spread(centred, mean)
     if not (used := spread > 0).any():
         raise InputError(ALL_THE_SAME)
     scale = 1 / (spread[used] * np.sqrt(len(X)))

@@ -17,7 +17,7 @@ from subspace_core.embed.estimator import Embedding, project
 from subspace_core.errors import InputError
 from subspace_core.progress import report
 from subspace_core.result import Fit
-from subspace_core.solvers.principal import centre, leading_signs, principal_axes
+from subspace_core.solvers.principal import centre, column_spread, leading_signs, principal_axes
 from subspace_core.stages import Stage
 from subspace_core.wording import name_columns
 
@@ -44,8 +44,8 @@ def discriminants(X: Array, classes: Array, shrinkage: float | None) -> Discrimi
     X, classes = (X, classes) if known.all() else (X[known], classes[known])
     centred, mean = centre(X)
     count, sizes = len(X), np.bincount(classes)
-    spread = np.sqrt(np.einsum("ij,ij->j", centred, centred) / count)
-    spread[spread <= 1e-14 * np.abs(mean)] = np.inf
+    spread = column_spread(centred, mean)
+    spread[spread == 0] = np.inf
     if np.isinf(spread).all():
         raise InputError(ALL_THE_SAME)
     members = (

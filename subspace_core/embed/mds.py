@@ -14,12 +14,8 @@ from subspace_core.embed.axes import padded, spectrum_notes
 from subspace_core.embed.estimator import Embedding
 from subspace_core.errors import InputError
 from subspace_core.result import Fit
-from subspace_core.solvers.kernel_axes import KernelAxes, kernel_axes
+from subspace_core.solvers.kernel_axes import KernelAxes, distance_axes
 from subspace_core.stages import Stage
-
-
-def _scale(distances: Array, n_components: int) -> KernelAxes:
-    return kernel_axes(((distances + distances.T) / 2) ** 2, -0.5, n_components + 1, n_components + 8)
 
 
 def _place(axes: KernelAxes, n_components: int, distances: Array) -> Array:
@@ -29,7 +25,7 @@ def _place(axes: KernelAxes, n_components: int, distances: Array) -> Array:
 def fit(points: Stage[Array], n_components: int, distances: Stage[Array] | None = None) -> Fit:
     if distances is None:  # Euclidean distances give PCA's scores, and PCA needs no n x n matrix
         return pca.fit(points, n_components)
-    axes = distances.then(_scale, n_components).value
+    axes = distances.then(distance_axes, n_components + 1, n_components + 8).value
     if not axes.values.any():
         raise InputError(ALL_THE_SAME)
     notes = spectrum_notes(axes.values, n_components)

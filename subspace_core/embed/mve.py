@@ -26,12 +26,7 @@ def embed(_: Array, neighbors: Neighbors, count: int, solver: str) -> Piece:
     frame = frame_of(neighbors)
     exact = solves_exactly(solver, len(frame.pairs), 500, 3000, "links")
     if not exact:
-        return rod_piece(
-            frame,
-            low_rank_unfolding(frame, frame.unrolled(count + 6), partial(_flatness, count), range(4)),
-            count,
-            exact,
-        )
+        return rod_piece(frame, low_rank_unfolding(frame, count, partial(_flatness, count)), count, exact)
     Y = unfold(frame, count, exact)
     for _round in range(_MOST_ROUNDS):
         # With the leading eigenvectors held, the objective is linear in the kernel: a lower bound that touches it.

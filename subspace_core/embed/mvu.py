@@ -21,7 +21,7 @@ from subspace_core.stages import Stage
 def unfold(frame: Frame, count: int, exact: bool) -> Array:
     if exact:
         return exact_unfolding(frame, np.eye(frame.graph.shape[0]))
-    return low_rank_unfolding(frame, frame.unrolled(count + 6), lambda Y: (float(np.vdot(Y, Y)), 2 * Y), range(4))
+    return low_rank_unfolding(frame, count, lambda Y: (float(np.vdot(Y, Y)), 2 * Y))
 
 
 def embed(_: Array, neighbors: Neighbors, count: int, solver: str) -> Piece:

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from subspace_core.arrays import Array, Sparse
+from subspace_core.arrays import Array, Sparse, either_way
 from subspace_core.data.distinct import distinct_rows
 from subspace_core.embed.axes import padded
 from subspace_core.progress import report
@@ -92,8 +92,7 @@ def fit_by_pieces(
     X = distinct.part("points")
     neighbors, notes = neighbors_of(X, n_neighbors)
     found = neighbors.then(_embed_pieces, X, embed, count, *options).value
-    sizes = abs(found.weights)
-    affinity = distinct.value.affinity(sizes.maximum(sizes.T).tocsr())
+    affinity = distinct.value.affinity(either_way(abs(found.weights)))
     return Fit(
         embedding=found.coordinates[distinct.value.of_row],
         affinity=affinity,

@@ -18,7 +18,7 @@ from subspace_core.result import Fit
 from subspace_core.solvers.descent import descend
 from subspace_core.solvers.neighbors import Neighbors, nearest_neighbors
 from subspace_core.solvers.principal import centre, principal_axes
-from subspace_core.solvers.sdp import Program, differences, gram_factor, solve_program
+from subspace_core.solvers.sdp import Program, centred_objective, differences, gram_factor, solve_program
 from subspace_core.solvers.threads import serial_blas
 from subspace_core.stages import Stage
 
@@ -54,8 +54,7 @@ def solve_exactly(adjacency: Array) -> Array:
     count, linked, margin = len(adjacency), adjacency > 0, margin_for(adjacency)
     strangers = ~linked & ~np.eye(count, dtype=bool)
     watched = strangers & (adjacency @ adjacency > 0)
-    centring = np.eye(count) - 1 / count
-    C = centring @ adjacency @ centring - 1 / count
+    C = centred_objective(adjacency)
     while True:
         program = _program(np.argwhere(linked), np.argwhere(watched), count, margin)
         Y = gram_factor(solve_program(program, C, 1.0, STAGE, tolerance=1e-7))

@@ -17,12 +17,14 @@ from subspace_core.solvers.descent import descend
 from subspace_core.solvers.graphs import length_graph
 from subspace_core.solvers.neighbors import Neighbors
 from subspace_core.solvers.principal import centre, leading_signs, principal_axes
-from subspace_core.solvers.sdp import Program, differences, gram_factor, solve_program
+from subspace_core.solvers.sdp import Program, centred_objective, differences, gram_factor, solve_program
 from subspace_core.solvers.sparse_eigen import factorize
 from subspace_core.solvers.threads import serial_blas
 
 STAGE = "Learning the kernel"
 _MOST_POINTS = 20_000
+_SPARE_RANK = 6  # beyond the axes asked for
+_STIFFENINGS = 4
 
 
 @dataclass(frozen=True)
@@ -70,22 +72,20 @@ def solves_exactly(solver: str, size: int, quick: int, most: int, what: str) -> 
 
 def exact_unfolding(frame: Frame, gain: Array) -> Array:
     """Maximise ⟨gain, G⟩ over centred G that keep every rod's length."""
-    count = len(gain)
-    centring = np.eye(count) - 1 / count
-    C = centring @ gain @ centring - 1 / count  # shifting all points changes no length, so a penalty centres them
-    return gram_factor(solve_program(Program(frame.rods, frame.squares), C, float(count), STAGE))
+    return gram_factor(
+        solve_program(Program(frame.rods, frame.squares), centred_objective(gain), float(len(gain)), STAGE)
+    )
 
 
 @serial_blas()
-def low_rank_unfolding(
-    frame: Frame, Y: Array, gain: Callable[[Array], tuple[float, Array]], stiffenings: range
-) -> Array:
+def low_rank_unfolding(frame: Frame, count: int, gain: Callable[[Array], tuple[float, Array]]) -> Array:
     """Maximise `gain(Y)`, a value and its gradient, under an ever stiffer penalty on the rods' errors."""
+    Y = frame.unrolled(count + _SPARE_RANK)
     rods, back = frame.rods, frame.rods.T.tocsr()
     weights = 1 / np.maximum(frame.squares, 1.0)  # or a few long rods would take all the attention
     smoother = frame.smoother(weights * frame.squares + 0.05)
     softest = np.vdot(Y[:, 0], Y[:, 0]) / np.sum((rods @ Y[:, 0]) ** 2)  # about 1 / λ₂ of the Laplacian
-    for done, power in enumerate(stiffenings):
+    for power in range(_STIFFENINGS):
 
         def cost(Y: Array, stiffness: float = softest * 10.0**power) -> tuple[float, Array]:
             offsets = rods @ Y
@@ -94,7 +94,7 @@ def low_rank_unfolding(
             slope = back @ (offsets * (4 * weights * errors)[:, None]) - (slope - slope.mean(axis=0)) / stiffness
             return weights @ errors**2 - value / stiffness, slope
 
-        Y = descend(cost, Y, smoother, 150, (STAGE, done / len(stiffenings)))
+        Y = descend(cost, Y, smoother, 150, (STAGE, power / _STIFFENINGS))
     return centre(Y)[0]
 
 

@@ -65,19 +65,19 @@ def dimensions_chart(profiles: Array, dimensions: Array, clusters: Coloring, tit
     )
 
 
+def axis_bars(values: Array, used: int) -> style.Trace:
+    """A bar for each axis, with the `used` ones in colour."""
+    places = np.arange(1, len(values) + 1)
+    colors = [style.color(0 if place <= used else -1) for place in places]
+    return {"type": "bar", "x": places, "y": values, "marker": {"color": colors}}
+
+
 def scree_chart(shares: Array, used: int) -> Figure:
-    places = np.arange(1, len(shares) + 1)
-    bars = {
-        "type": "bar",
-        "x": places,
-        "y": shares,
-        "marker": {"color": [style.color(0 if place <= used else -1) for place in places]},
-        "hovertemplate": "axis %{x}: %{y:.2%}<extra></extra>",
-    }
+    bars = axis_bars(shares, used) | {"hovertemplate": "axis %{x}: %{y:.2%}<extra></extra>"}
     running = {
         "type": "scatter",
         "mode": "lines+markers",
-        "x": places,
+        "x": bars["x"],
         "y": np.cumsum(shares),
         "line": {"color": style.color(1)},
         "hovertemplate": "first %{x} together: %{y:.2%}<extra></extra>",

@@ -4,7 +4,7 @@ import numpy as np
 
 from subspace_core.arrays import Array
 from subspace_core.figures import style
-from subspace_core.figures.charts import counting_axis, image_axes, montage
+from subspace_core.figures.charts import axis_bars, counting_axis, image_axes, montage
 from subspace_core.figures.style import Figure
 
 _MOST_COLUMNS = 60
@@ -12,13 +12,7 @@ _MOST_DOTS = 1200
 
 
 def by_axis_chart(values: Array, used: int, x_title: str, y_title: str, form: str = ".3g") -> Figure:
-    """A bar for each axis, with the `used` ones in colour."""
-    places = np.arange(1, len(values) + 1)
-    bars = {
-        "type": "bar",
-        "x": places,
-        "y": values,
-        "marker": {"color": [style.color(0 if place <= used else -1) for place in places]},
+    bars = axis_bars(values, used) | {
         "texttemplate": f"%{{y:{form}}}" if len(values) <= 16 else "",
         "textposition": "outside",
         "cliponaxis": False,

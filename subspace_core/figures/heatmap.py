@@ -7,6 +7,7 @@ import numpy as np
 from subspace_core.arrays import Array, Sparse
 from subspace_core.figures import style
 from subspace_core.figures.style import Figure, Trace
+from subspace_core.measures.graph import weight_between
 from subspace_core.result import MatrixSample
 
 _MOST_CELLS = 128  # along each side. Any finer, and a sparse graph's cells would be specks.
@@ -17,8 +18,8 @@ def _shades(matrix: Sparse, order: Array) -> Array:
     count = len(order)
     cells = min(count, _MOST_CELLS)
     cell = np.argsort(order) * cells // count
-    pairs, sizes = np.repeat(cell, np.diff(matrix.indptr)) * cells + cell[matrix.indices], np.bincount(cell)
-    means = np.bincount(pairs, matrix.data, cells * cells).reshape(cells, cells) / np.outer(sizes, sizes)
+    sizes = np.bincount(cell)
+    means = weight_between(matrix, cell) / np.outer(sizes, sizes)
     return np.sign(means) * np.sqrt(np.abs(means))
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from subspace_core.arrays import Array
 from subspace_core.catalog import METHODS
 from subspace_core.data.preparation import column_names
+from subspace_core.embed.axes import padded
 from subspace_core.embed.pieces import side_by_side
 from subspace_core.figures.scatter import Placement
 from subspace_core.result import Result
@@ -67,7 +68,7 @@ def clusters_placement(result: Result) -> Placement:
     assert result.embedding is not None and result.labels is not None
     dimensions = result.details["dimensions"]
     across = math.ceil(math.sqrt(1.3 * len(dimensions)))
-    coordinates, captions = np.pad(result.embedding[:, :2], ((0, 0), (0, 1)))[:, :2], []
+    coordinates, captions = padded(result.embedding, 2).copy(), []
     for label, dimension in enumerate(dimensions):
         rows = result.labels == label
         own = coordinates[rows] - (coordinates[rows].max(axis=0) + coordinates[rows].min(axis=0)) / 2

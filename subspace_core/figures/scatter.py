@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from subspace_core.arrays import Array
+from subspace_core.embed.axes import padded
 from subspace_core.figures import style
 from subspace_core.figures.coloring import Coloring
 from subspace_core.figures.links import Lines
@@ -60,7 +61,7 @@ def scatter(
 ) -> Figure:
     """`wrong` marks the points that are in the wrong cluster."""
     coordinates = placement.coordinates[:, :dimensions]
-    coordinates = np.pad(coordinates, ((0, 0), (0, max(2 - coordinates.shape[1], 0))))
+    coordinates = padded(coordinates, max(coordinates.shape[1], 2))
     count, dimensions = coordinates.shape
     size = float(np.clip(45 / count**0.3, 2, 9))
     traces = [_line_trace(coordinates, each) for each in lines]

@@ -6,6 +6,7 @@ import numpy as np
 from scipy.linalg import orthogonal_procrustes
 
 from subspace_core.arrays import Array
+from subspace_core.embed.axes import padded
 from subspace_core.figures.scatter import Placement
 from subspace_core.measures.agreement import best_match
 
@@ -27,7 +28,7 @@ def on_screen(placement: Placement, dimensions: int) -> Array:
 def steady_placement(placement: Placement, dimensions: int, earlier: Array) -> Placement:
     """Turn a placement to face as the coordinates `earlier` did. Axes that mean something are only reversed."""
     shown = on_screen(placement, dimensions)
-    earlier = np.pad(earlier, ((0, 0), (0, 2)))[:, : shown.shape[1]]
+    earlier = padded(earlier, shown.shape[1])
     if placement.captions:
         return placement
     if not placement.titles:

@@ -11,6 +11,13 @@ def inside_weight(affinity: Sparse, labels: Array) -> float:
     return float(affinity.data[inside].sum() / affinity.data.sum())
 
 
+def weight_between(graph: Sparse, groups: Array) -> Array:
+    """The total weight from each group of points to each."""
+    count = groups.max() + 1
+    pairs = np.repeat(groups, np.diff(graph.indptr)) * count + groups[graph.indices]
+    return np.bincount(pairs, graph.data, count * count).reshape(count, count)
+
+
 def eigengap(spectrum: Array, n_clusters: int) -> float:
     """λ_{k+1} − λ_k of the normalised Laplacian: large when k clusters are much easier to cut than k + 1."""
     return float(spectrum[n_clusters] - spectrum[n_clusters - 1]) if n_clusters < len(spectrum) else 0.0

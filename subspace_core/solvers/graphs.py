@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 from scipy.cluster.hierarchy import DisjointSet
 
-from subspace_core.arrays import Array, Sparse
+from subspace_core.arrays import Array, Sparse, either_way
 from subspace_core.solvers.neighbors import Neighbors, nearest_to
 
 _SCALE_NEIGHBOR = 7  # Zelnik-Manor and Perona's choice
@@ -30,13 +30,13 @@ def self_tuning_affinity(neighbors: Neighbors) -> Sparse:
     weights[weights < _FAINT] = 0.0
     weights[:, 0] = np.maximum(weights[:, 0], _FAINT)
     graph = neighbors.graph(weights)
-    return graph.maximum(graph.T).tocsr()
+    return either_way(graph)
 
 
 def length_graph(neighbors: Neighbors) -> Sparse:
     """Link two points, by their distance, if either is among the other's neighbours."""
     graph = neighbors.graph(np.maximum(neighbors.distances, 1e-300))  # a zero would count as no link
-    return graph.maximum(graph.T).tocsr()
+    return either_way(graph)
 
 
 def bridges(X: Array, groups: Array) -> tuple[Array, Array]:

@@ -75,3 +75,8 @@ def kernel_axes(matrix: Array, factor: float, wanted: int, count: int) -> Kernel
     lowest = float(values[0]) if values[0] < -100 * rounding else 0.0
     values, vectors = values[::-1][:count], vectors[:, ::-1][:, :count]
     return KernelAxes(values * (values > rounding), vectors * leading_signs(vectors), lowest, factor, means)
+
+
+def distance_axes(distances: Array, wanted: int, count: int) -> KernelAxes:
+    """Classical MDS of a matrix of distances, which rounding may have left slightly asymmetric."""
+    return kernel_axes(((distances + distances.T) / 2) ** 2, -0.5, wanted, count)

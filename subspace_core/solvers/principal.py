@@ -28,6 +28,12 @@ def centre(X: Array) -> tuple[Array, Array]:
     return centred, X[0] + shift
 
 
+def column_spread(centred: Array, mean: Array) -> Array:
+    """Each column's standard deviation; zero if it varies only by rounding."""
+    spread = np.sqrt(np.einsum("ij,ij->j", centred, centred) / len(centred))
+    return np.where(spread > 1e-14 * np.abs(mean), spread, 0.0)
+
+
 def leading_signs(vectors: Array) -> Array:
     """The sign that makes each column's largest entry positive. Near ties go to the first, despite rounding."""
     sizes = np.abs(vectors)

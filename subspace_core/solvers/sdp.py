@@ -47,6 +47,12 @@ def differences(pairs: Array, count: int) -> Sparse:
     return sparse.csr_array(parts, (len(pairs), count), copy=True)
 
 
+def centred_objective(gain: Array) -> Array:
+    """The C that maximises ⟨gain, G⟩ over centred G. A shift changes no distance, so a penalty can remove it."""
+    centring = np.eye(len(gain)) - 1 / len(gain)
+    return centring @ gain @ centring - 1 / len(gain)
+
+
 def _inverse_root(matrix: Array) -> Array:
     return linalg.lapack.dtrtri(linalg.cholesky(matrix, lower=True, check_finite=False), lower=1)[0]
 
