@@ -4,7 +4,6 @@ import streamlit as st
 
 from subspace_app import controls, panels, state
 from subspace_app.controls import KEPT
-from subspace_core import METHODS
 from subspace_core.figures import Look, View, links, placements
 from subspace_core.figures.coloring import Coloring
 from subspace_core.measures.agreement import wrong_rows
@@ -13,7 +12,7 @@ from subspace_core.result import Result
 
 def _embedding_dimensions(result: Result) -> int:
     """The 2D/3D switch of an embedding. Asking for 3D asks the method for a third axis, if it gave only two."""
-    axes = next(p for p in METHODS[result.recipe["method"]].parameters if p.name == "n_components")
+    axes = next(p for p in result.method.parameters if p.name == "n_components")
     slider, switch = controls.parameter_key(axes, "method", result.data.kind), state.key("embedding-dimensions")
 
     def widen() -> None:
@@ -36,7 +35,7 @@ def _graph(result: Result) -> list[links.Lines]:
 
 def geodesic(result: Result) -> list[links.Lines]:
     """The path that both panels draw, if the method has paths."""
-    if not METHODS[result.recipe["method"]].has_paths:
+    if not result.method.has_paths:
         return []
     return [links.path_lines(result.details["graph"], result.points, state.selection())]
 
@@ -48,18 +47,23 @@ def main_panel(page: str, result: Result, clusters: Coloring | None, path: list[
             layouts = {"Data": placements.data_placement, "Clusters": placements.clusters_placement}
             if "spectral_coordinates" in result.details:
                 layouts["Spectral"] = placements.spectral_placement
-            layout = panels.tabs("layout", list(layouts), "Data" if placements.data_shows_well(result) else "Clusters")
-            placement = layouts[layout](result)
-            dimensions = panels.dimensions_control(page, placement)
+            moving = ["Motion"] * (result.data.kind == "tracks")
+            default = "Data" if placements.data_shows_well(result) else "Clusters"
+            layout = panels.tabs("layout", [*moving, *layouts], "Motion" if moving else default)
+            placement = layouts.get(layout, placements.data_placement)(result)
+            dimensions = 2 if layout == "Motion" else panels.dimensions_control(page, placement)
         else:
             layout, dimensions = "Embedding", _embedding_dimensions(result)
             placement = placements.embedding_placement(result)
         coloring = panels.coloring_control(page, result.data, clusters, result.details.get("neighbors_kept"))
         lines = _graph(result) if layout == "Data" else path
+    if layout == "Motion":
+        panels.listing("main", layout, coloring)
+        return coloring
     wrong = (
         wrong_rows(result.data.classes[0], result.labels) if page == "clusters" and result.labels is not None else None
     )
-    panels.cloud("main", placement, coloring, dimensions, wrong, lines, series=f"{layout}-{result.recipe['method']}")
+    panels.cloud("main", placement, coloring, dimensions, wrong, lines, series=f"{layout}-{result.method.id}")
     return coloring
 
 

@@ -4,12 +4,15 @@ import argparse
 import os
 import sys
 import textwrap
+from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
 
 import subspace_core as sc
 from subspace_app import LAUNCH_PATH, ROOT
 from subspace_core.measures import MEASURES
+from subspace_core.progress import listening
+from subspace_core.studies import STUDIES
 
 
 def _methods_help() -> str:
@@ -26,7 +29,8 @@ def _serve_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         "subspace-explorer",
         description="Open the app, to see the low-dimensional structure in data.",
-        epilog="To run a method without the app, see: subspace-explorer run --help",
+        epilog="To run a method without the app, see: subspace-explorer run --help. To repeat a published "
+        "experiment, see: subspace-explorer reproduce --help",
     )
     parser.add_argument("path", nargs="?", type=Path, help="a file to open, or a folder whose files join the gallery")
     parser.add_argument("--port", type=int, help="default: the first free one from 8501")
@@ -55,6 +59,37 @@ def _run_parser() -> argparse.ArgumentParser:
     parser.add_argument("--out", type=Path, metavar="FILE", help="default: standard output")
     parser.set_defaults(action=_run)
     return parser
+
+
+def _reproduce_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        "subspace-explorer reproduce",
+        description="Rerun a published experiment, and print our figures beside the published ones.",
+        epilog="\n".join(f"  {name}: {about}" for name, about in STUDIES.items()),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("study", choices=STUDIES)
+    parser.add_argument("--data", type=Path, metavar="PATH", help="the NPZ file, its folder, or the owners' folder")
+    parser.add_argument("--trials", type=int, metavar="N", help="at most this many sets, sequences or seeds a figure")
+    parser.set_defaults(action=_reproduce)
+    return parser
+
+
+def _reproduce(arguments: argparse.Namespace) -> None:
+    from tqdm import tqdm
+
+    if arguments.trials is not None and arguments.trials < 1:
+        raise sc.InputError(f"There cannot be {arguments.trials} trials; give 1 or more.")
+    study = import_module(f"subspace_core.studies.{arguments.study}").study
+    with tqdm(total=1, delay=1, leave=False, mininterval=1, bar_format="{l_bar}{bar}| {elapsed}<{remaining}") as bar:
+
+        def show(progress: sc.Progress) -> None:
+            bar.set_description(progress.stage, refresh=False)
+            bar.update(progress.fraction - bar.n)
+
+        with listening(show):
+            tables = study(arguments.data and arguments.data.expanduser(), arguments.trials)
+    print("\n\n".join(table.markdown() for table in tables))
 
 
 def _serve(arguments: argparse.Namespace) -> None:
@@ -102,7 +137,8 @@ def _run(arguments: argparse.Namespace) -> None:
 
 def main(words: list[str] | None = None) -> int:
     words = sys.argv[1:] if words is None else words
-    arguments = _run_parser().parse_args(words[1:]) if words[:1] == ["run"] else _serve_parser().parse_args(words)
+    parser = {"run": _run_parser, "reproduce": _reproduce_parser}.get(words[0] if words else "")
+    arguments = parser().parse_args(words[1:]) if parser else _serve_parser().parse_args(words)
     try:
         arguments.action(arguments)
     except sc.InputError as error:

@@ -12,6 +12,7 @@ from subspace_core.catalog.method import Method
 from subspace_core.data.dataset import Dataset
 from subspace_core.data.preparation import STEPS
 from subspace_core.parameters import Parameter
+from subspace_core.result import Result
 
 KEPT: dict[str, Any] = {"persist_state": "session"}  # a widget keeps its value while another page is open
 
@@ -45,9 +46,10 @@ def parameter_control(parameter: Parameter, key: str, kind: str = "") -> Any:
         case "ints":
             return st.text_input(parameter.title, ", ".join(map(str, default)), **common)
     free = [parameter.if_none] if parameter.if_none else []
+    held = st.session_state.get(key, "")  # a value that was set for the user may lie between the stops
     value = st.select_slider(
         parameter.title,
-        [*free, *_stops(parameter, default)],
+        [*free, *sorted({*_stops(parameter, default), *[held] * (not isinstance(held, str))})],
         parameter.if_none if default is None else default,
         format_func=lambda stop: stop if isinstance(stop, str) else f"{stop:,.10g}",
         **common,
@@ -71,12 +73,36 @@ def parameter_controls(parameters: Sequence[Parameter], owner: str, kind: str = 
     return values
 
 
+def _method_key(yields: str) -> str:
+    """Where the default method tunes itself, new data goes back to it."""
+    return state.key(f"method-{yields}") if yields != "embedding" else "method-embedding"
+
+
+def adopt(yields: str, recipe: dict[str, Any]) -> None:
+    """Set the page's controls to a recipe. Call it from a callback, before they are drawn."""
+    method, kind = METHODS[recipe["method"]], state.dataset().kind
+    st.session_state[_method_key(yields)] = method.id
+    for parameter in method.parameters:
+        value = recipe[parameter.name]
+        st.session_state[parameter_key(parameter, "method", kind)] = parameter.if_none if value is None else value
+    st.session_state[state.key("prepare")], st.session_state[state.key("pca-first")] = recipe["prepare"], "off"
+
+
+def take_over_button(yields: str, result: Result) -> None:
+    help = "Switch to the chosen method, with its preparation and parameters, and tune it by hand."
+    st.button(
+        "Take over", icon=":material/tune:", help=help, on_click=adopt, args=(yields, result.used), width="stretch"
+    )
+
+
 def method_control(yields: str) -> Method:
     # The few in front come first, and the rest by family. A page's own methods go before those that it shares.
     methods = [method for method in METHODS.values() if yields in method.yields]
     methods.sort(key=lambda method: (not method.in_front, method.yields[0] != yields))
     titles = {m.id: m.title if m.in_front else f"{m.title} · {m.family.lower()}" for m in methods}
-    method = METHODS[st.selectbox("Method", titles, format_func=titles.__getitem__, key=f"method-{yields}", **KEPT)]
+    first = state.session().source.method if yields != "embedding" else ""
+    index = [*titles].index(first) if first in titles else 0
+    method = METHODS[st.selectbox("Method", titles, index, titles.__getitem__, key=_method_key(yields), **KEPT)]
     st.caption(f"{method.idea} **When:** {method.use_when}", help=f"$${method.formula}$$\n\n{method.paper}")
     return method
 
@@ -96,6 +122,8 @@ def preparation_control(data: Dataset) -> str:
     titles = {"auto": "Automatic"}
     titles |= {name: step.title for name, step in STEPS.items() if data.image_shape or not step.needs_images}
     help = "\n\n".join(f"**{STEPS[name].title}:** {STEPS[name].help}" for name in titles if name in STEPS)
+    adopted = st.session_state.get(state.key("prepare"), "auto")
+    titles.setdefault(adopted, adopted.replace("+", " → "))
     step = st.selectbox(
         "Preparation", titles, format_func=titles.__getitem__, key=state.key("prepare"), help=help, **KEPT
     )

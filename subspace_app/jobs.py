@@ -18,6 +18,7 @@ class Job:
     def __init__(self) -> None:
         self.future: Future[Any] = Future()
         self.progress = Progress("Waiting for its turn", 0.0)
+        self.best: Any = None  # the best answer so far
         self.started = time.monotonic()
         self.asked: dict[Hashable, float] = {}  # when each waiter last asked for it
 
@@ -41,9 +42,10 @@ class JobQueue:
             self._jobs[key].asked[waiter] = time.monotonic()
             return self._jobs[key]
 
-    def renew(self, waiter: Hashable, job: Job) -> None:
+    def renew(self, waiter: Hashable, job: Job, ahead: float = 0.0) -> None:
+        """`ahead` is how many seconds the waiter will be too busy to ask."""
         with self._lock:
-            job.asked[waiter] = time.monotonic()
+            job.asked[waiter] = time.monotonic() + ahead
 
     def leave(self, waiter: Hashable) -> None:
         with self._lock:
@@ -59,7 +61,7 @@ class JobQueue:
 
     def _run(self, key: Hashable, job: Job, work: Callable[[Listener], Any]) -> None:
         def listen(progress: Progress) -> None:
-            job.progress = progress
+            job.progress, job.best = progress, progress.best or job.best
             if self._is_unclaimed(job):
                 time.sleep(_GRACE)  # a call that held the GIL may have kept its waiters from asking
                 if self._is_unclaimed(job):

@@ -48,7 +48,7 @@ def _packed(value: Any) -> Any:
 
 
 def show(key: str, kind: str, content: dict[str, Any]) -> None:
-    """Draw a view. `kind` is "cloud", "chart", "heatmap", "gallery" or "table"."""
+    """Draw a view. `kind` is one of the KINDS in `main.js`."""
     data = {"kind": kind, "dataset": state.dataset().digest, "urls": _urls(), "content": _packed(content)}
     _component(key=f"view-{key}", data=data)
 

@@ -99,11 +99,19 @@ def cloud(
     linked.show(name, "cloud", figure)
 
 
+def listings(data: Dataset) -> list[str]:
+    """The views of the rows themselves that suit this kind of data, the best first."""
+    return ["Timeline"] * (data.kind == "video") + ["Images"] * bool(data.image_shape)
+
+
 def listing(name: str, title: str, groups: Coloring) -> None:
-    if title == "Images":
-        linked.show(name, "gallery", payloads.groups(groups if groups.names else coloring.uniform(len(groups.values))))
-    else:
-        linked.show(name, "table", {})
+    groups = groups if groups.names else coloring.uniform(len(groups.values))
+    content = {} if title == "Table" else payloads.groups(groups)
+    if title == "Timeline":
+        content["shots"] = payloads.shots(state.dataset(), groups.values)
+    linked.show(
+        name, {"Images": "gallery", "Timeline": "timeline", "Motion": "player", "Table": "table"}[title], content
+    )
 
 
 def explanation(name: str, view: View, result: Result, look: Look) -> None:

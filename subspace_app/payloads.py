@@ -1,6 +1,7 @@
 """What the browser needs to know about each row, for tooltips, the table and the gallery."""
 
 import base64
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -33,7 +34,7 @@ def rows(data: Dataset) -> dict[str, Any]:
     names = sorted(meta.columns, key=lambda name: name != data.label_name)[:room]
     shown = 0 if data.image_shape or sparse.issparse(data.X) else min(room, data.X.shape[1])
     content: dict[str, Any] = {
-        "numbers": meta.index.to_numpy() + 1 if meta.index.dtype.kind in "iu" else np.arange(len(data)) + 1,
+        "numbers": data.row_numbers,
         "meta": [_column(name, meta[name]) for name in names],
         "features": [{"name": data.feature_names[j], "values": data.X[:, j]} for j in range(shown)],
         "hidden": data.X.shape[1] + meta.shape[1] - shown - len(names),
@@ -41,7 +42,29 @@ def rows(data: Dataset) -> dict[str, Any]:
     if data.image_shape:
         png, tile = image_sheet(data)
         content["sheet"] = tile | {"url": "data:image/png;base64," + base64.b64encode(png).decode()}
+    if data.kind == "tracks" and isinstance(data.X, np.ndarray):
+        content["tracks"] = _tracks(data.X.reshape(len(data), -1, 2))
     return content
+
+
+def _tracks(paths: Array) -> dict[str, Any]:
+    frames = np.unique(np.linspace(0, paths.shape[1] - 1, max(_MOST_CELLS // len(paths), 2)).astype(int))
+    places = paths[:, frames] - np.nanmin(paths, axis=(0, 1))
+    places /= np.nanmax(places) or 1.0
+    size = np.nanmax(places, axis=(0, 1)) + 1e-9
+    return {"places": places.reshape(len(paths), -1).astype(np.float32), "frames": frames + 1, "size": size}
+
+
+def shots(data: Dataset, groups: Array) -> list[dict[str, int]]:
+    """Each run of frames in one group, with its key frame: the one nearest to the run's mean."""
+    ends, found = np.r_[0, np.flatnonzero(np.diff(groups)) + 1, len(groups)], []
+    for start, stop in pairwise(ends.tolist()):
+        rows = np.arange(start, stop, (stop - start) // 50 + 1)
+        frames = np.nan_to_num(data.X[rows].toarray() if sparse.issparse(data.X) else data.X[rows])
+        found.append(
+            {"start": start, "stop": stop, "key": rows[np.abs(frames - frames.mean(axis=0)).sum(axis=1).argmin()]}
+        )
+    return found
 
 
 def _strongest_links(affinity: Sparse) -> dict[str, Array]:

@@ -6,8 +6,8 @@ from subspace_app import ROOT, linked, panels, state, text
 from subspace_core import InputError
 from subspace_core.data import preparation
 from subspace_core.data.dataset import Dataset
+from subspace_core.data.preparation import prepared_stage
 from subspace_core.figures.placements import points_placement
-from subspace_core.runner import prepared_stage
 
 
 def preview(data: Dataset, prepare: str) -> None:
@@ -27,6 +27,6 @@ def preview(data: Dataset, prepare: str) -> None:
         st.page_link(ROOT / "pages/cluster.py", label="Cluster", icon=":material/arrow_forward:", icon_position="right")
     panels.cloud("preview", placement, coloring, dimensions)
     with panels.bar():
-        listing = panels.tabs("preview-rows", ["Images", "Table"] if data.image_shape else ["Table"])
+        listing = panels.tabs("preview-rows", [*panels.listings(data), *["Motion"] * (data.kind == "tracks"), "Table"])
         linked.share(data, coloring)
     panels.listing("preview-rows", listing, panels.label_coloring(data))

@@ -25,11 +25,14 @@ class Source:
     parameters: tuple[Parameter, ...] = ()
     parts: Callable[[], list[str]] | None = None  # only files have this
     size: int = 0
+    method: str = ""  # what the data was made to show, in place of a page's default
 
 
 def generator_source(name: str) -> Source:
     generator = sc.GENERATORS[name]
-    return Source(name, generator.title, generator.idea, partial(sc.generate, name), generator.parameters)
+    return Source(
+        name, generator.title, generator.idea, partial(sc.generate, name), generator.parameters, method=generator.method
+    )
 
 
 def generator_sources() -> list[Source]:

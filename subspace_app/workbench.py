@@ -6,7 +6,7 @@ from functools import partial
 import streamlit as st
 
 from subspace_app import clouds, controls, linked, panels, running, state, text
-from subspace_core.export.table import csv_text, result_table
+from subspace_core.export.table import completed_table, csv_text, result_table
 from subspace_core.figures import views_of
 from subspace_core.measures import MEASURES
 from subspace_core.result import Result
@@ -38,6 +38,9 @@ def _downloads(result: Result) -> None:
         return csv_text(table.iloc[rows] if only_selected else table).encode()
 
     button = partial(st.download_button, mime="text/csv", on_click="ignore", icon=":material/download:", size="small")
+    if "completed" in result.details:
+        help = "The data with its gaps filled from the subspaces."
+        button("Completed", lambda: csv_text(completed_table(result)).encode(), "completed.csv", help=help)
     if len(rows):
         button("Selection", partial(content, True), f"selection-{name}")
     button("CSV", partial(content, False), name, help="Every row, with its other columns, cluster and coordinates.")
@@ -57,7 +60,8 @@ def _views(page: str, result: Result) -> None:
     with panels.bar():
         below = [title for title, view in views.items() if not view.square]
         below = below[1:] if page == "clusters" and below == list(views) else below
-        title = panels.tabs(f"below-{page}", ["Images"] * bool(data.image_shape) + [*below, "Table"])
+        below.sort(key=lambda title: title != "Tried")
+        title = panels.tabs(f"below-{page}", [*panels.listings(data), *below, "Table"])
         linked.share(data, coloring, result)
         _downloads(result)
     if title in views:
@@ -71,9 +75,15 @@ def workbench(yields: str) -> None:
     with st.sidebar:
         method = controls.method_control(yields)
         parameters = controls.parameter_controls(method.parameters, "method", data.kind)
+        handover = st.container()
         prepare = controls.preparation_control(data)
     with st.container(key="run-status"):
-        result, current = running.result_for(yields, method, prepare, parameters)
-    if result is not None:
-        with st.container(key="views" if current else "views-outdated", gap="xsmall"):
-            _views(yields, result)
+        run = running.result_for(yields, method, prepare, parameters)
+    if run.result is not None:
+        if run.current and method.chooses:
+            with handover:
+                controls.take_over_button(yields, run.result)
+        with st.container(key="views" if run.current or run.rest else "views-outdated", gap="xsmall"):
+            _views(yields, run.result)
+    if run.rest:
+        run.rest()

@@ -25,6 +25,7 @@ _HOMES = {
     "load": "data.readers",
     "Result": "result",
     "trustworthiness": "measures.neighborhoods",
+    **dict.fromkeys(("principal_angles", "sufficient_condition", "intersection_norms", "recovery_error"), "theory"),
     "run": "runner",
     "self_expression": "solvers.lasso",
 } | {method.estimator: method.module for method in METHODS.values() if method.estimator}

@@ -62,6 +62,17 @@ def either_way(graph: Sparse) -> Sparse:
     return graph.maximum(graph.T).tocsr()
 
 
+def typical_length(X: Array) -> float:
+    """The rows' rms length, or 1 if they are all zero."""
+    return float(np.sqrt(np.vdot(X, X) / len(X))) or 1.0
+
+
+def homogeneous(X: Array, height: float = 1.0) -> Array:
+    """Add a constant column, which makes affine flats linear. The result has no unit or offset."""
+    centred = X - X.mean(axis=0)
+    return np.c_[centred / typical_length(centred), np.full(len(X), height)]
+
+
 def unit_rows(X: Array) -> Array:
     """Scale each row to length 1. Zero rows stay zero."""
     lengths = np.sqrt(np.einsum("ij,ij->i", X, X))[:, None]

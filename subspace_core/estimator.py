@@ -1,16 +1,27 @@
 """scikit-learn's interface to a catalog method."""
 
-from typing import Any, ClassVar
+from dataclasses import dataclass
+from typing import Any, ClassVar, TypeVar, dataclass_transform
 
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator
+from sklearn.utils import Tags
 from sklearn.utils.validation import validate_data
 
+from subspace_core.arrays import Array
 from subspace_core.catalog import METHODS
 from subspace_core.parameters import resolve
 from subspace_core.result import Fit
 from subspace_core.stages import Stage
+
+T = TypeVar("T")
+
+
+@dataclass_transform(eq_default=False)
+def fields_as_parameters(estimator: type[T]) -> type[T]:
+    """Write the `__init__` that scikit-learn asks for, from the class's fields."""
+    return dataclass(repr=False, eq=False)(estimator)
 
 
 class MethodEstimator(BaseEstimator):
@@ -18,10 +29,18 @@ class MethodEstimator(BaseEstimator):
 
     method: ClassVar[str]
 
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = METHODS[self.method].takes_gaps
+        return tags
+
+    def _points(self, X: ArrayLike) -> Array:
+        finite = "allow-nan" if METHODS[self.method].takes_gaps else True
+        return validate_data(self, X, dtype=np.float64, order="C", ensure_min_samples=2, ensure_all_finite=finite)
+
     def _fit_method(self, X: ArrayLike, **extra: Any) -> Fit:
         entry = METHODS[self.method]
         parameters = resolve(self.method, entry.parameters, {p.name: getattr(self, p.name) for p in entry.parameters})
-        points = validate_data(self, X, dtype=np.float64, order="C", ensure_min_samples=2)
-        fit = entry.function(Stage(points), **parameters, **extra)
+        fit = entry.function(Stage(self._points(X)), **parameters, **extra)
         self.notes_ = fit.notes
         return fit

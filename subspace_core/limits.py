@@ -5,6 +5,15 @@ from subspace_core.errors import InputError
 FILE_BYTES = 1_000_000_000
 UNPACKED_BYTES = 2_000_000_000
 CELLS = 150_000_000  # of a dense table
+PAIRWISE_POINTS = 4000  # for methods that weigh every pair of points
+
+
+def check_pairwise(count: int, method: str) -> None:
+    if count > PAIRWISE_POINTS:
+        raise InputError(
+            f"{method} weighs every pair of points, so it takes at most {PAIRWISE_POINTS:,}, not {count:,}; "
+            "keep fewer rows, or use ssc, ensc or k-subspaces."
+        )
 
 
 def check_cells(rows: int, columns: int, remedy: str = "keep fewer rows or columns") -> None:

@@ -108,6 +108,18 @@ SUBSPACE_DIM = Parameter(
     if_none="estimated",
     advanced=True,
 )
+AFFINE = Parameter(
+    "affine", "Affine", "The flats need not pass through the origin.", False, "bool", by_kind={"tracks": True}
+)
+CUT = Parameter(
+    "cut",
+    "Cut",
+    "direct: k-means on k eigenvectors. merge: cut into twice as many parts, then join the most closely linked.",
+    "direct",
+    "choice",
+    choices=("direct", "merge"),
+    advanced=True,
+)
 ALPHA = Parameter(
     "alpha",
     "alpha",

@@ -1,9 +1,13 @@
 """Progress reports, which are also the moments at which a run can be cancelled."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from subspace_core.result import Result
 
 
 @dataclass(frozen=True)
@@ -12,6 +16,7 @@ class Progress:
 
     stage: str
     fraction: float
+    best: "Result | None" = None  # set in the reports that bring a better answer than any before
 
 
 Listener = Callable[[Progress], object]
@@ -27,10 +32,20 @@ def listening(listener: Listener | None) -> Iterator[None]:
         _listener.reset(token)
 
 
+def listen_on_this_thread(listener: Listener) -> None:
+    _listener.set(listener)
+
+
 def report(stage: str, fraction: float = 0.0) -> None:
     """Tell the current run's listener, which may raise `Cancelled`."""
     if listener := _listener.get():
         listener(Progress(stage, fraction))
+
+
+def within(stage: str, fraction: float) -> AbstractContextManager[None]:
+    """Report the many short stages inside as this one."""
+    outer = _listener.get()
+    return listening(outer and (lambda _: outer(Progress(stage, fraction))))
 
 
 def is_listening() -> bool:

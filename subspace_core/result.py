@@ -5,7 +5,10 @@ from dataclasses import dataclass, field
 from typing import Any, TypedDict
 
 from subspace_core.arrays import Array, Sparse
+from subspace_core.catalog import METHODS
+from subspace_core.catalog.method import Method
 from subspace_core.data.dataset import Dataset
+from subspace_core.stages import Stage
 
 
 @dataclass(frozen=True)
@@ -16,10 +19,24 @@ class MatrixSample:
     order: Array
 
 
+@dataclass(frozen=True)
+class Trial:
+    """One clustering that `auto-cluster` tried."""
+
+    recipe: dict[str, Any]
+    title: str
+    labels: Array = field(repr=False)
+    clarity: float  # about 2 for an arbitrary cut, and far more for a natural one
+    leak: float | None  # the share of a cluster's links that leave it; None for a fit of flats
+
+
 class Details(TypedDict, total=False):
     """The extras that explain a result. `figures.VIEWS` draws them."""
 
     representation: Sparse  # row i rebuilds point i
+    completed: Array  # the data with its gaps filled
+    trials: tuple[Trial, ...]  # the best first
+    surprises: Array  # how much each gap between frames looks like a cut
     spectrum: Array  # the normalised Laplacian's smallest eigenvalues, rising
     spectral_coordinates: Array  # the points that k-means sees in a spectral cut
     dimensions: Array  # of each cluster
@@ -64,8 +81,18 @@ class Result(Fit):
     """A fit with its data, the prepared points that the method saw, and the recipe that repeats it."""
 
     data: Dataset
-    points: Array
+    prepared: Stage[Array]
     recipe: dict[str, Any]
+    used: dict[str, Any]  # the recipe, or the one that it chose
+
+    @property
+    def points(self) -> Array:
+        return self.prepared.value
+
+    @property
+    def method(self) -> Method:
+        """The method that made the fit."""
+        return METHODS[self.used["method"]]
 
     def __repr__(self) -> str:
         measures = "".join(f", {name}={value:.3g}" for name, value in self.measures.items())

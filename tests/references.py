@@ -59,3 +59,28 @@ def smce_admm(Z, penalties, step=10.0):
         if max(np.abs(a - c).max(), abs(a.sum() - 1)) < 1e-6 and np.abs(a - before).max() < 1e-5:
             break
     return c
+
+
+def ssc_admm(X, alpha, error, affine):
+    """The published iteration, with its dense inverse. Returns C."""
+    n, sparse_errors = len(X), error == "sparse"
+    P = np.r_[X, np.eye(X.shape[1]) * np.abs(X).sum(axis=1).max() / alpha] if sparse_errors else X
+    ties = np.abs(X @ P.T)
+    np.fill_diagonal(ties, 0)
+    beta, ones = alpha / ties.max(axis=1).min(), (np.arange(len(P)) < n) * float(affine)
+    inverse = np.linalg.inv(beta * P @ P.T + alpha * np.eye(len(P)) + alpha * np.outer(ones, ones))
+    (B, U), V, u = np.zeros((2, n, len(P))), np.zeros_like(X), np.zeros(n)
+    pull = beta * X @ P.T
+    for _ in range(149 if sparse_errors else 199):
+        A = (pull + alpha * (B - U) + alpha * np.outer(1 - u, ones)) @ inverse
+        np.fill_diagonal(A, 0)
+        B = np.sign(A + U) * np.maximum(np.abs(A + U) - 1 / alpha, 0)
+        np.fill_diagonal(B, 0)
+        U += A - B
+        u += A @ ones - affine
+        if sparse_errors:
+            V += X - A @ P
+            pull = beta * (X + V) @ P.T
+        elif max(np.abs(A - B).max(), np.abs(A @ ones - affine).max()) <= 2e-4:
+            break
+    return B[:, :n]

@@ -51,4 +51,4 @@ def test_lighting_removes_a_gradient_whatever_the_grey_scale():
 
 def test_gaps_are_filled_and_named():
     prepared = prepare(sc.Dataset([[1, np.nan], [np.nan, np.nan], [3, np.nan]]), "none", False)
-    assert prepared.points.tolist() == [[1, 0], [2, 0], [3, 0]] and "4 missing cells" in prepared.notes[0]
+    assert prepared.points.tolist() == [[1, 0], [2, 0], [3, 0]] and prepared.gaps == 4

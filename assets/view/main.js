@@ -3,11 +3,13 @@ import { Chart } from "./chart.js";
 import { Cloud } from "./cloud.js";
 import { Gallery } from "./gallery.js";
 import { Heatmap } from "./heatmap.js";
+import { Player } from "./player.js";
 import { Status } from "./status.js";
 import { store } from "./store.js";
 import { Table } from "./table.js";
+import { Timeline } from "./timeline.js";
 
-const KINDS = { chart: Chart, cloud: Cloud, gallery: Gallery, heatmap: Heatmap, status: Status, table: Table };
+const KINDS = { chart: Chart, cloud: Cloud, gallery: Gallery, heatmap: Heatmap, player: Player, status: Status, table: Table, timeline: Timeline };
 const ARRAYS = { i4: Int32Array, f4: Float32Array, f8: Float64Array };
 
 function unpack(value) {

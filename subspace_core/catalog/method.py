@@ -26,6 +26,8 @@ class Method:
     fit: str = "fit"  # the function in that module that takes the points and the parameters
     reads: tuple[Literal["classes", "names", "distances"], ...] = ()  # what else `fit` is given of the dataset
     linear: bool = False  # its subspaces pass through the origin, so the data must not be centred for it
+    takes_gaps: bool = False  # it is given missing cells as NaN, and returns `details["completed"]`
+    chooses: bool = False  # `fit` tries other methods on the dataset, and returns its trials, the best first
     in_front: bool = False  # it is one of the few that the app lists first
     free_axes: bool = False  # only the picture's shape means something, so a view may turn it
     has_paths: bool = False  # its graph holds lengths, and shortest paths through it explain the result

@@ -4,9 +4,8 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from subspace_core.arrays import Array
-from subspace_core.cluster.assemble import cluster_fit
+from subspace_core.cluster.assemble import cluster_fit, distinct_points
 from subspace_core.cluster.flats import fit_flats
-from subspace_core.cluster.spectral_cut import check_cluster_count
 from subspace_core.data.distinct import distinct_rows
 from subspace_core.result import Fit
 from subspace_core.solvers.lloyd import best_kmeans
@@ -35,10 +34,8 @@ def estimate_cluster_count(X: Array, random_state: int) -> int:
 
 
 def fit(points: Stage[Array], n_clusters: int | None, random_state: int) -> Fit:
-    distinct = points.then(distinct_rows)
-    X = distinct.part("points")
-    check_cluster_count(n_clusters, len(X.value), len(points.value))
+    distinct, X = distinct_points(points, n_clusters)
     count = n_clusters or X.then(estimate_cluster_count, random_state).value
     # Repeated rows stay in here, since they pull the means towards them.
-    labels = points.then(best_kmeans, count, 10, random_state).then(np.take, distinct.part("first"))
-    return cluster_fit(distinct.value, labels.value, X.then(fit_flats, labels, True).value, axes=3)
+    labels = points.then(best_kmeans, count, 10, random_state).then(np.take, points.then(distinct_rows).part("first"))
+    return cluster_fit(distinct, labels.value, X.then(fit_flats, labels, True).value, axes=3)

@@ -5,17 +5,11 @@ import dataclasses
 import numpy as np
 
 from subspace_core.arrays import Array, Sparse, either_way
-from subspace_core.cluster.assemble import cluster_fit, with_graph
-from subspace_core.cluster.estimator import GraphClustering
+from subspace_core.cluster.assemble import cluster_fit, distinct_points, with_graph
+from subspace_core.cluster.bottlenecks import has_bottlenecks
+from subspace_core.cluster.estimator import Clustering
 from subspace_core.cluster.flats import Flats
-from subspace_core.cluster.spectral_cut import (
-    check_cluster_count,
-    cut,
-    estimate_cluster_count,
-    has_bottlenecks,
-    spectrum_for,
-)
-from subspace_core.data.distinct import distinct_rows
+from subspace_core.cluster.spectral_cut import Graph, estimate_cluster_count, partition, spectrum_for
 from subspace_core.embed.laplacian_eigenmaps import eigenmap
 from subspace_core.embed.pieces import side_by_side
 from subspace_core.result import Fit
@@ -39,9 +33,9 @@ def chosen_neighbors(weights: Array, candidates: Neighbors) -> Sparse:
     """Keep each row's largest weights until they make up 95%."""
     falling = -np.sort(-weights, axis=1)
     least = np.take_along_axis(falling, (falling.cumsum(axis=1) < _KEPT_WEIGHT).sum(axis=1, keepdims=True), axis=1)
-    graph = candidates.graph(weights * (weights >= least))
-    graph.eliminate_zeros()
-    return graph
+    chosen = candidates.graph(weights * (weights >= least))
+    chosen.eliminate_zeros()
+    return chosen
 
 
 def describe_manifolds(affinity: Sparse, weights: Array, labels: Array, count: int) -> Flats:
@@ -60,39 +54,44 @@ def describe_manifolds(affinity: Sparse, weights: Array, labels: Array, count: i
     return Flats(coordinates, np.maximum((np.array(profiles) > _STANDS_OUT).sum(axis=1) - 1, 1), np.array(profiles))
 
 
+def _choices(X: Stage[Array], sparsity: float, n_candidates: int) -> tuple[Stage[Array], Stage[Sparse]]:
+    candidates = X.then(nearest_neighbors, min(n_candidates, len(X.value) - 1))
+    weights = X.then(affine_coefficients, candidates, sparsity).then(neighbor_weights, candidates)
+    return weights, weights.then(chosen_neighbors, candidates)
+
+
+def graph(X: Stage[Array], sparsity: float, n_candidates: int = 49) -> Graph:
+    return Graph(X, _choices(X, sparsity, n_candidates)[1].then(either_way), gaps_between)
+
+
 def fit(
     points: Stage[Array],
     n_clusters: int | None,
     sparsity: float,
     n_candidates: int,
     n_components: int,
+    cut: str,
     random_state: int,
 ) -> Fit:
-    distinct = points.then(distinct_rows)
-    X = distinct.part("points")
-    check_cluster_count(n_clusters, len(X.value), len(points.value))
-    candidates = X.then(nearest_neighbors, min(n_candidates, len(X.value) - 1))
-    weights = X.then(affine_coefficients, candidates, sparsity).then(neighbor_weights, candidates)
-    chosen = weights.then(chosen_neighbors, candidates)
+    distinct, X = distinct_points(points, n_clusters)
+    weights, chosen = _choices(X, sparsity, n_candidates)
     affinity = chosen.then(either_way)
     spectrum = spectrum_for(affinity, n_clusters)
     # Unless told, take the most clusters, up to the eigengap's, that are separate manifolds. That may be just one.
     most = n_clusters or estimate_cluster_count(spectrum.value)
     for count in (most, *range(min(most - 1, 8), 0, -1)):
-        clusters = spectrum.then(cut, affinity, X, count, gaps_between, random_state)
+        clusters = partition(Graph(X, affinity, gaps_between), count, cut, random_state)
         if n_clusters or has_bottlenecks(spectrum.value, affinity.value, clusters.value.labels):
             break
     labels = clusters.part("labels")
-    found = cluster_fit(
-        distinct.value, labels.value, affinity.then(describe_manifolds, weights, labels, n_components).value
-    )
-    found = with_graph(found, distinct.value, affinity.value, spectrum.value, clusters.value.notes)
+    found = cluster_fit(distinct, labels.value, affinity.then(describe_manifolds, weights, labels, n_components).value)
+    found = with_graph(found, distinct, affinity.value, spectrum.value, clusters.value.notes)
     return dataclasses.replace(
-        found, details=found.details | {"graph": found.affinity, "representation": distinct.value.links(chosen.value)}
+        found, details=found.details | {"graph": found.affinity, "representation": distinct.links(chosen.value)}
     )
 
 
-class SparseManifoldClustering(GraphClustering):
+class SparseManifoldClustering(Clustering):
     """Let each point choose a few close points whose affine span passes near it, then cut and embed that graph.
 
     Fitted: `labels_`, `n_clusters_`, `embedding_` (each manifold on its own), `dimensions_`, `representation_`
@@ -110,10 +109,12 @@ class SparseManifoldClustering(GraphClustering):
         *,
         n_candidates: int = 49,
         n_components: int = 2,
+        cut: str = "direct",
         random_state: int = 0,
     ) -> None:
         self.n_clusters = n_clusters
         self.sparsity = sparsity
         self.n_candidates = n_candidates
         self.n_components = n_components
+        self.cut = cut
         self.random_state = random_state

@@ -1,31 +1,37 @@
 """Spectral clustering on a self-tuning neighbour graph."""
 
+from dataclasses import KW_ONLY
+
 from subspace_core.arrays import Array
-from subspace_core.cluster.assemble import cluster_fit, with_graph
-from subspace_core.cluster.estimator import GraphClustering
+from subspace_core.cluster.assemble import cluster_fit, distinct_points, with_graph
+from subspace_core.cluster.estimator import Clustering
 from subspace_core.cluster.flats import fit_flats
-from subspace_core.cluster.spectral_cut import check_cluster_count, cut, spectrum_for
-from subspace_core.data.distinct import distinct_rows
+from subspace_core.cluster.spectral_cut import Graph, estimate_cluster_count, partition, spectrum_for
+from subspace_core.estimator import fields_as_parameters
 from subspace_core.result import Fit
 from subspace_core.solvers.graphs import gaps_between, self_tuning_affinity
 from subspace_core.solvers.neighbors import neighbors_of
 from subspace_core.stages import Stage
 
 
-def fit(points: Stage[Array], n_clusters: int | None, n_neighbors: int, random_state: int) -> Fit:
-    distinct = points.then(distinct_rows)
-    X = distinct.part("points")
-    check_cluster_count(n_clusters, len(X.value), len(points.value))
+def graph(X: Stage[Array], n_neighbors: int) -> Graph:
+    return Graph(X, neighbors_of(X, n_neighbors)[0].then(self_tuning_affinity), gaps_between)
+
+
+def fit(points: Stage[Array], n_clusters: int | None, n_neighbors: int, cut: str, random_state: int) -> Fit:
+    distinct, X = distinct_points(points, n_clusters)
     neighbors, notes = neighbors_of(X, n_neighbors)
     affinity = neighbors.then(self_tuning_affinity)
     spectrum = spectrum_for(affinity, n_clusters)
-    clusters = spectrum.then(cut, affinity, X, n_clusters, gaps_between, random_state)
+    count = n_clusters or estimate_cluster_count(spectrum.value)
+    clusters = partition(Graph(X, affinity, gaps_between), count, cut, random_state)
     labels = clusters.part("labels")
-    found = cluster_fit(distinct.value, labels.value, X.then(fit_flats, labels, True).value, axes=3)
-    return with_graph(found, distinct.value, affinity.value, spectrum.value, notes + clusters.value.notes)
+    found = cluster_fit(distinct, labels.value, X.then(fit_flats, labels, True).value, axes=3)
+    return with_graph(found, distinct, affinity.value, spectrum.value, notes + clusters.value.notes)
 
 
-class SpectralClustering(GraphClustering):
+@fields_as_parameters
+class SpectralClustering(Clustering):
     """Link each point to its nearest neighbours, with a kernel width of its own, then cut that graph.
 
     Fitted: `labels_`, `n_clusters_`, `affinity_matrix_`, `dimensions_`, and `embedding_` (each cluster's own PCA).
@@ -36,7 +42,8 @@ class SpectralClustering(GraphClustering):
 
     method = "spectral"
 
-    def __init__(self, n_clusters: int | None = None, n_neighbors: int = 10, *, random_state: int = 0) -> None:
-        self.n_clusters = n_clusters
-        self.n_neighbors = n_neighbors
-        self.random_state = random_state
+    n_clusters: int | None = None
+    n_neighbors: int = 10
+    _: KW_ONLY
+    cut: str = "direct"
+    random_state: int = 0

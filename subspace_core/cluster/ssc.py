@@ -1,53 +1,93 @@
 """Sparse subspace clustering."""
 
+import dataclasses
+from typing import Any
+
+import numpy as np
+
 from subspace_core.arrays import Array
-from subspace_core.cluster.assemble import cluster_fit, with_graph
-from subspace_core.cluster.estimator import GraphClustering
-from subspace_core.cluster.flats import fit_flats, join_equal_subspaces, subspace_gaps
-from subspace_core.cluster.spectral_cut import check_cluster_count, cut, spectrum_for
-from subspace_core.data.distinct import distinct_rows
+from subspace_core.cluster.assemble import distinct_points, subspace_graph_fit
+from subspace_core.cluster.estimator import Clustering
+from subspace_core.cluster.flats import subspace_gaps
+from subspace_core.cluster.spectral_cut import Graph
+from subspace_core.estimator import fields_as_parameters
 from subspace_core.result import Fit
+from subspace_core.solvers.completion import complete_flat
 from subspace_core.solvers.graphs import representation_affinity
-from subspace_core.solvers.lasso import self_expression
+from subspace_core.solvers.sparse_forms import Form, express, fill_by_expression
+from subspace_core.solvers.threads import serial_blas
 from subspace_core.stages import Stage
+from subspace_core.wording import counted
 
 
-def fit(points: Stage[Array], n_clusters: int | None, alpha: float, subspace_dim: int | None, random_state: int) -> Fit:
-    distinct = points.then(distinct_rows)
-    X = distinct.part("points")
-    check_cluster_count(n_clusters, len(X.value), len(points.value))
-    representation = X.then(self_expression, alpha)
-    affinity = representation.then(representation_affinity)
-    spectrum = spectrum_for(affinity, n_clusters)
-    clusters = spectrum.then(cut, affinity, X, n_clusters, subspace_gaps, random_state)
-    labels = clusters.part("labels")
-    if n_clusters is None:
-        labels = X.then(join_equal_subspaces, labels)
-    found = cluster_fit(distinct.value, labels.value, X.then(fit_flats, labels, False, subspace_dim).value)
-    found.details["representation"] = distinct.value.links(representation.value)
-    return with_graph(found, distinct.value, affinity.value, spectrum.value, clusters.value.notes)
+def graph(given: Stage[Array], alpha: float) -> Graph:
+    """The graph of the default form."""
+    X = given.then(fill_by_expression, Form(alpha)) if np.isnan(given.value).any() else given
+    return Graph(
+        X, X.then(express, Form(alpha)).part("representation").then(representation_affinity, 1.0), subspace_gaps
+    )
 
 
-class SparseSubspaceClustering(GraphClustering):
-    """Rebuild each point from a few others by the lasso of `self_expression`, then cut the graph |C| + |C|ᵀ.
+@serial_blas()
+def _complete(X: Array, filled: Array, labels: Array, rank: int | None) -> Array:
+    completed = filled.copy()
+    for rows in (labels == label for label in range(labels.max() + 1)):
+        completed[rows] = complete_flat(filled[rows], ~np.isnan(X[rows]), rank)
+    return completed
 
-    Fitted: `labels_`, `n_clusters_`, `representation_` (CSR; row i rebuilds point i), `affinity_matrix_`,
-    `dimensions_`, and `embedding_` (each point's coordinates in its own subspace).
+
+def fit(
+    points: Stage[Array],
+    alpha: float,
+    error: str,
+    solver: str,
+    reweight: bool,
+    kept_weight: float | None,
+    **cutting: Any,
+) -> Fit:
+    # An affine fit spreads a little weight over far points, which the authors drop; its graph is then long and thin.
+    affine, exact = cutting["affine"], solver == "exact"
+    kept_weight = kept_weight or (1.0 if not affine else 0.85 if exact else 0.7)
+    cutting["cut"] = cutting["cut"] or ("merge" if affine and exact else "direct")
+    distinct, given = distinct_points(points, cutting["n_clusters"])
+    form, gaps = Form(alpha, error, affine, solver, reweight), int(np.isnan(points.value).sum())
+    X = given.then(fill_by_expression, form) if gaps else given
+    expression = X.then(express, form)
+    affinity = expression.part("representation").then(representation_affinity, kept_weight)
+    found = subspace_graph_fit(distinct, X, affinity, expression.value.representation, **cutting)
+    if gaps:
+        assert found.labels is not None
+        labels = Stage(found.labels[distinct.first], (affinity.key, *cutting.values()))
+        rank = cutting["subspace_dim"] and cutting["subspace_dim"] + form.affine
+        found.details["completed"] = given.then(_complete, X, labels, rank).value[distinct.of_row]
+    filled = (f"Filled {counted(gaps, 'missing cell')} from the subspaces.",) * bool(gaps)
+    return dataclasses.replace(found, notes=filled + found.notes + expression.value.notes)
+
+
+@fields_as_parameters
+class SparseSubspaceClustering(Clustering):
+    """Rebuild each point from a few others, then cut the graph |C| + |C|ᵀ. X may have gaps (NaN).
+
+    error: "noise" is the lasso of `self_expression`, "sparse" allows a few grossly wrong cells, "none" fits exactly.
+    solver: "exact" finds the optimum; "published" is the authors' ADMM, with one λ for all points.
+
+    Fitted: `labels_`, `n_clusters_`, `representation_` (CSR; row i rebuilds point i, so `representation_ @ X` is the
+    cleaned data), `affinity_matrix_`, `dimensions_`, `embedding_` (each point's coordinates in its own subspace) and,
+    if X has gaps, `completed_`.
 
     Elhamifar and Vidal, "Sparse Subspace Clustering: Algorithm, Theory, and Applications", 2013.
     """
 
     method = "ssc"
 
-    def __init__(
-        self,
-        n_clusters: int | None = None,
-        alpha: float = 50,
-        *,
-        subspace_dim: int | None = None,
-        random_state: int = 0,
-    ) -> None:
-        self.n_clusters = n_clusters
-        self.alpha = alpha
-        self.subspace_dim = subspace_dim
-        self.random_state = random_state
+    n_clusters: int | None = None
+    alpha: float = 50
+    error: str = "noise"
+    affine: bool = False
+    solver: str = "exact"
+    _: dataclasses.KW_ONLY
+    reweight: bool = False
+    kept_weight: float | None = None
+    subspace_dim: int | None = None
+    cut: str | None = None
+    random_state: int = 0

@@ -108,6 +108,11 @@ class Dataset:
     def meta(self) -> pd.DataFrame:
         return self._meta.copy(deep=False)  # pandas copies on write
 
+    @property
+    def row_numbers(self) -> Array:
+        """Each row's number in its source, from 1."""
+        return self._meta.index.to_numpy() + 1 if self._meta.index.dtype.kind in "iu" else np.arange(len(self)) + 1
+
     @cached_property
     def digest(self) -> str:
         """A fingerprint of everything in the dataset, to the last cell."""

@@ -1,21 +1,24 @@
 """From a dataset to the dense, complete points that a method sees.
 
-A preparation is one or more steps joined by "+", such as "lighting+pca:100".
+A preparation is one or more steps joined by "+", such as "lighting+pca:100". "pca:N" centres unless the
+method is linear; "svd:N" never does.
 """
 
 from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import ndimage, sparse
+from scipy import sparse
 
 from subspace_core import limits
 from subspace_core.arrays import Array, Matrix, unit_rows
 from subspace_core.data.dataset import Dataset
+from subspace_core.data.images import even_lighting, gradient_histograms
 from subspace_core.errors import InputError
 from subspace_core.progress import report
 from subspace_core.solvers.kernel_axes import distance_axes
 from subspace_core.solvers.principal import centre, leading_scores
+from subspace_core.stages import Stage
 from subspace_core.wording import counted, listed
 
 PCA_DIMENSIONS = 50
@@ -28,12 +31,15 @@ class Step:
     help: str
     apply: Callable[[Matrix, Dataset], Matrix]
     needs_images: bool = False
+    undo: Callable[[Array, Array, Array], Array] | None = None  # (its input, its output, values like its output)
+    keeps_columns: bool = True
 
 
 @dataclass(frozen=True)
 class Prepared:
     points: Array
     notes: tuple[str, ...]
+    gaps: int  # cells that were filled with their column's mean
 
 
 def _dense(X: Matrix) -> Array:
@@ -58,16 +64,22 @@ def _unit(X: Matrix, _: Dataset) -> Matrix:
     return sparse.diags_array(1 / np.where(lengths > 0, lengths, 1.0)) @ X
 
 
-def _even_lighting(X: Matrix, data: Dataset) -> Array:
-    """Light multiplies the grey level, so take its logarithm, then remove the local mean and contrast."""
-    X = _dense(X)
-    if not data.image_shape or X.shape[1] != np.prod(data.image_shape):
-        raise InputError("Lighting can only be evened out on images; give the data an image shape, and do it first.")
-    darkest = min(X.min(), 0.0)
-    logs = np.log1p((X - darkest) * (255 / (X.max() - darkest or 1.0))).reshape(-1, *data.image_shape)
-    logs -= ndimage.gaussian_filter(logs, 1.0, axes=(1, 2))
-    logs /= np.sqrt(ndimage.gaussian_filter(logs**2, 1.0, axes=(1, 2)) + 1e-4)
-    return unit_rows(logs.reshape(len(X), -1))
+def _on_images(change: Callable[[Array], Array], done: str) -> Callable[[Matrix, Dataset], Array]:
+    def apply(X: Matrix, data: Dataset) -> Array:
+        if not data.image_shape or X.shape[1] != np.prod(data.image_shape):
+            raise InputError(f"{done} on images; give the data an image shape, and do it first.")
+        return change(_dense(X).reshape(-1, *data.image_shape))
+
+    return apply
+
+
+def _undo_by_column(before: Array, after: Array, values: Array) -> Array:
+    spread = after.std(axis=0)
+    return (values - after.mean(axis=0)) * (before.std(axis=0) / np.where(spread > 0, spread, 1)) + before.mean(axis=0)
+
+
+def _logarithm(X: Matrix, _: Dataset) -> Matrix:
+    return X.sign() * abs(X).log1p() if sparse.issparse(X) else np.sign(X) * np.log1p(np.abs(X))
 
 
 def _tfidf(X: Matrix, data: Dataset) -> Matrix:
@@ -77,29 +89,46 @@ def _tfidf(X: Matrix, data: Dataset) -> Matrix:
 
 
 STEPS = {
-    "none": Step("None", "values as given", "Use the values as they are.", lambda X, _: X),
+    "none": Step(
+        "None", "values as given", "Use the values as they are.", lambda X, _: X, undo=lambda _, __, values: values
+    ),
     "standardize": Step(
         "Standardise",
         "columns standardised",
         "Give each column mean 0 and spread 1. For columns in different units.",
         lambda X, data: centre(_rescale(X, data))[0],
+        undo=_undo_by_column,
     ),
     "rescale": Step(
         "Rescale columns",
         "columns rescaled, not centred",
         "Give each column spread 1 but keep the origin, which linear subspaces pass through.",
         _rescale,
+        undo=_undo_by_column,
     ),
     "unit": Step(
-        "Unit length", "rows at unit length", "Scale each row to length 1, so only its direction counts.", _unit
+        "Unit length",
+        "rows at unit length",
+        "Scale each row to length 1, so only its direction counts.",
+        _unit,
+        undo=lambda before, _, values: values * np.linalg.norm(before, axis=1, keepdims=True),
     ),
     "lighting": Step(
         "Even out lighting",
         "lighting evened out",
         "Remove each image's local brightness and contrast, then scale it to unit length.",
-        _even_lighting,
+        _on_images(even_lighting, "Lighting can only be evened out"),
         needs_images=True,
     ),
+    "gradients": Step(
+        "Edge directions",
+        "edge directions",
+        "Describe each image by the directions of its edges on a coarse grid, so that small shifts matter little.",
+        _on_images(gradient_histograms, "Edge directions can only be found"),
+        needs_images=True,
+        keeps_columns=False,
+    ),
+    "log": Step("Logarithm", "logarithms", "Take log(1 + x), keeping the sign. For counts.", _logarithm),
     "tfidf": Step("TF-IDF", "TF-IDF weights", "Weight word counts by their rarity, at unit length.", _tfidf),
 }
 
@@ -107,7 +136,7 @@ STEPS = {
 def automatic(data: Dataset, linear: bool) -> str:
     """Return the preparation that suits `data`. `linear` says that the method's subspaces pass through the origin."""
     if data.kind == "text":
-        return "tfidf+pca:100+unit"
+        return "log+tfidf+pca:100+unit"
     if sparse.issparse(data.X):
         return "pca:100+unit" if linear else "pca:100"
     if data.image_shape and linear:
@@ -121,29 +150,29 @@ def automatic(data: Dataset, linear: bool) -> str:
 
 
 def parse(preparation: str) -> list[tuple[str, int]]:
-    """Return each step's name, with the number of dimensions for "pca"."""
+    """Return each step's name, with the number of dimensions for "pca" and "svd"."""
     steps = []
     for text in str(preparation).lower().replace("standardise", "standardize").split("+"):
         name, _, size = text.strip().partition(":")
-        if name == "pca" and (not size or (size.isdecimal() and int(size) > 0)):
+        if name in ("pca", "svd") and (not size or (size.isdecimal() and int(size) > 0)):
             steps.append((name, int(size or PCA_DIMENSIONS)))
         elif name in ("auto", *STEPS) and not size:
             steps.append((name, 0))
         else:
-            known = listed(["auto", *STEPS, "pca:N"], most=20)
+            known = listed(["auto", *STEPS, "pca:N", "svd:N"], most=20)
             raise InputError(f"There is no preparation {text!r}; choose from {known}, or join some with +.")
     return steps
 
 
 def spell_out(data: Dataset, preparation: str, linear: bool) -> str:
     """Return the preparation in its standard spelling, with "auto" replaced by what it stands for."""
-    words = (f"pca:{size}" if size else name for name, size in parse(preparation))
+    words = (f"{name}:{size}" if size else name for name, size in parse(preparation))
     return "+".join(automatic(data, linear) if word == "auto" else word for word in words)
 
 
 def keeps_columns(preparation: str) -> bool:
     """Whether the prepared columns are still the dataset's own."""
-    return "pca" not in preparation
+    return all(not size and (name == "auto" or STEPS[name].keeps_columns) for name, size in parse(preparation))
 
 
 def column_names(data: Dataset, preparation: str) -> tuple[str, ...]:
@@ -153,7 +182,9 @@ def column_names(data: Dataset, preparation: str) -> tuple[str, ...]:
 
 def describe(preparation: str) -> str:
     steps = [step for step in parse(preparation) if step[0] != "none"] or [("none", 0)]
-    return ", ".join(f"PCA to {counted(size, 'dimension')}" if size else STEPS[name].done for name, size in steps)
+    return ", ".join(
+        f"{name.upper()} to {counted(size, 'dimension')}" if size else STEPS[name].done for name, size in steps
+    )
 
 
 def prepare(data: Dataset, preparation: str, linear: bool) -> Prepared:
@@ -163,10 +194,43 @@ def prepare(data: Dataset, preparation: str, linear: bool) -> Prepared:
     if data.kind == "distances":
         X = _coordinates(X)
     for name, size in parse(preparation):
-        X = leading_scores(X, size, centred=not linear) if size else STEPS[name].apply(X, data)
-    notes: tuple[str, ...] = (f"Filled {counted(gaps, 'missing cell')} with the mean of the column.",) if gaps else ()
-    notes += (f"The distances stand for points with {counted(X.shape[1], 'coordinate')}.",) * (data.kind == "distances")
-    return Prepared(np.ascontiguousarray(_dense(X)), notes)
+        X = leading_scores(X, size, centred=name == "pca" and not linear) if size else STEPS[name].apply(X, data)
+    notes = (f"The distances stand for points with {counted(X.shape[1], 'coordinate')}.",) * (data.kind == "distances")
+    return Prepared(np.ascontiguousarray(_dense(X)), notes, gaps)
+
+
+def prepared_stage(data: Dataset, steps: str, linear: bool) -> Stage[Prepared]:
+    # Only the PCA step reads `linear`, so otherwise all methods share the stage.
+    return Stage(data, data.digest).then(prepare, steps, linear and "pca" in steps)
+
+
+def can_undo(data: Dataset, preparation: str) -> bool:
+    plain = data.kind != "distances" and not sparse.issparse(data.X)
+    return plain and all(not size and STEPS[name].undo for name, size in parse(preparation))
+
+
+def undo(data: Dataset, preparation: str, values: Array) -> Array:
+    """Express `values`, which are laid out like the prepared points, in the dataset's own units."""
+    chain, steps = [_fill_gaps(data.X)[0]], [STEPS[name] for name, _ in parse(preparation)]
+    for step in steps:
+        chain.append(step.apply(chain[-1], data))
+    for place, step in reversed(list(enumerate(steps))):
+        assert step.undo
+        values = step.undo(chain[place], chain[place + 1], values)
+    return values
+
+
+def _with_gaps(points: Array, data: Dataset) -> Array:
+    return np.where(np.isnan(data.X), np.nan, points)
+
+
+def points_for(data: Dataset, steps: str, linear: bool, takes_gaps: bool) -> tuple[Stage[Array], tuple[str, ...]]:
+    """The points that a method is given, with notes on how they were made."""
+    prepared = prepared_stage(data, steps, linear)
+    points, notes, gaps = prepared.part("points"), prepared.value.notes, prepared.value.gaps
+    if gaps and takes_gaps and can_undo(data, steps):
+        return points.then(_with_gaps, Stage(data, data.digest)), notes
+    return points, (f"Filled {counted(gaps, 'missing cell')} with the mean of the column.",) * bool(gaps) + notes
 
 
 def _coordinates(distances: Array) -> Array:

@@ -22,6 +22,13 @@ def result_table(result: Result) -> pd.DataFrame:
     return pd.concat([meta, added], axis=1)
 
 
+def completed_table(result: Result) -> pd.DataFrame:
+    """The data's other columns, then its features with their gaps filled."""
+    meta = result.data.meta
+    table = pd.concat([meta, pd.DataFrame(result.details["completed"], index=meta.index)], axis=1)
+    return table.set_axis(unique_names([*meta.columns, *result.data.feature_names]), axis=1)
+
+
 def _as_text(cells: pd.Series) -> pd.Series:
     if pd.api.types.is_numeric_dtype(cells):
         return cells

@@ -8,10 +8,12 @@ import numpy as np
 
 from subspace_core.arrays import Array
 from subspace_core.catalog import METHODS
+from subspace_core.data import preparation
 from subspace_core.data.preparation import column_names
-from subspace_core.figures import charts, embedding_charts, heatmap
+from subspace_core.figures import charts, cluster_charts, embedding_charts, heatmap
 from subspace_core.figures.coloring import Coloring, by_cluster
 from subspace_core.figures.style import Figure
+from subspace_core.measures.agreement import wrong_rows
 from subspace_core.result import Result
 
 _REBUILT_IMAGES = 10
@@ -30,24 +32,28 @@ class Look:
 class View:
     title: str
     draw: Callable[[Result, Look], Figure]
-    needs: str | None = None  # a key of `details`
+    applies: Callable[[Result], object] = lambda _: True
     square: bool = False  # a matrix over the rows
     sortable: bool = False
 
 
 def views_of(result: Result) -> list[View]:
-    listed = (VIEWS[name] for name in METHODS[result.recipe["method"]].views)
-    return [view for view in listed if view.needs is None or view.needs in result.details]
+    listed = (VIEWS[name] for name in dict.fromkeys(result.method.views + METHODS[result.recipe["method"]].views))
+    return [view for view in listed if view.applies(result)]
+
+
+def _has(key: str) -> Callable[[Result], bool]:
+    return lambda result: key in result.details
 
 
 def _names(result: Result) -> tuple[str, ...]:
-    return column_names(result.data, result.recipe["prepare"]) or tuple(
+    return column_names(result.data, result.used["prepare"]) or tuple(
         f"PC {place + 1}" for place in range(result.points.shape[1])
     )
 
 
 def _image_shape(result: Result) -> tuple[int, int] | None:
-    return result.data.image_shape if column_names(result.data, result.recipe["prepare"]) else None
+    return result.data.image_shape if column_names(result.data, result.used["prepare"]) else None
 
 
 def _affinity(result: Result, look: Look) -> Figure:
@@ -61,7 +67,7 @@ def _weights(result: Result, look: Look) -> Figure:
 
 def _spectrum(result: Result, _: Look) -> Figure:
     if result.labels is None:
-        values, used = result.details["spectrum"][1:], result.recipe["n_components"]
+        values, used = result.details["spectrum"][1:], result.used["n_components"]
         return embedding_charts.by_axis_chart(
             values, used, "axis; a smaller eigenvalue is a smoother axis", "eigenvalue"
         )
@@ -82,13 +88,13 @@ def _profiles(x_title: str, marked: int) -> Callable[[Result, Look], Figure]:
 def _by_axis(key: Any, x_title: str, y_title: str, form: str = ".3g") -> Callable[[Result, Look], Figure]:
     def draw(result: Result, _: Look) -> Figure:
         values = dict(result.details)[key]
-        return embedding_charts.by_axis_chart(np.asarray(values), result.recipe["n_components"], x_title, y_title, form)
+        return embedding_charts.by_axis_chart(np.asarray(values), result.used["n_components"], x_title, y_title, form)
 
     return draw
 
 
 def _scree(result: Result, _: Look) -> Figure:
-    return charts.scree_chart(result.details["variance_shares"], result.recipe["n_components"])
+    return charts.scree_chart(result.details["variance_shares"], result.used["n_components"])
 
 
 def _loadings(result: Result, _: Look) -> Figure:
@@ -97,15 +103,50 @@ def _loadings(result: Result, _: Look) -> Figure:
     return charts.loadings_chart(result.details["loadings"][:12], _names(result), result.details.get("axis_names", ()))
 
 
+def _some_rows(rows: Array, most: int) -> Array:
+    return rows[np.unique(np.linspace(0, len(rows) - 1, most).astype(int))]
+
+
+def _bases(result: Result, look: Look) -> Figure:
+    assert result.labels is not None and result.data.image_shape
+    return cluster_charts.basis_images(result.data.X, result.labels, look.selection, result.data.image_shape)
+
+
+def _cleaned(result: Result, look: Look) -> Figure:
+    weights, given, steps = result.details["representation"], result.points, result.used["prepare"]
+    if shape := _image_shape(result):
+        rows = _some_rows(look.selection if len(look.selection) else np.arange(len(given)), 7)
+        title = "the images; cleaned, as the others rebuild them; the error term"
+        return cluster_charts.rebuilt_images(given[rows], weights[rows] @ given, shape, title)
+    cleaned = weights @ given
+    worst = np.argsort(-np.linalg.norm(given - cleaned, axis=1), kind="stable")
+    rows = (worst[np.isin(worst, look.selection)] if len(look.selection) else worst)[:20]
+    if preparation.can_undo(result.data, steps):
+        given, cleaned = (preparation.undo(result.data, steps, values) for values in (given, cleaned))
+    title = "the error term of the rows that are rebuilt worst"
+    return cluster_charts.error_cells(given[rows], cleaned[rows], result.data.row_numbers[rows], _names(result), title)
+
+
+def _surprises(result: Result, _: Look) -> Figure:
+    assert result.labels is not None
+    return cluster_charts.surprises_chart(result.details["surprises"], result.labels, result.used["threshold"])
+
+
+def _trials(result: Result, _: Look) -> Figure:
+    assert result.labels is not None
+    trials = result.details["trials"]
+    differences = [wrong_rows(result.labels, trial.labels).mean() for trial in trials]
+    preparations = [preparation.describe(trial.recipe["prepare"]) for trial in trials]
+    return cluster_charts.trials_chart(trials, int(np.argmin(differences)), differences, preparations)
+
+
 def _rebuilt(result: Result, look: Look) -> Figure:
     assert result.embedding is not None
     axes, mean = result.details["loadings"], result.details["mean"]
     if shape := _image_shape(result):
-        rows = look.selection if len(look.selection) else np.arange(len(result.data))
-        rows = rows[np.unique(np.linspace(0, len(rows) - 1, _REBUILT_IMAGES).astype(int))]
-        return embedding_charts.rebuilt_images(
-            result.points[rows], result.embedding[rows] @ axes + mean, shape, len(axes)
-        )
+        rows = _some_rows(look.selection if len(look.selection) else np.arange(len(result.data)), _REBUILT_IMAGES)
+        title = f"the images; rebuilt from {len(axes)} components; the difference"
+        return cluster_charts.rebuilt_images(result.points[rows], result.embedding[rows] @ axes + mean, shape, title)
     whole, kept = result.points.var(axis=0), result.embedding.var(axis=0) @ axes**2
     shares = np.minimum(kept / np.where(whole > 0, whole, 1), 1)
     return embedding_charts.shares_by_column(shares, _names(result), ("rebuilt", "lost"), whole * (1 - shares))
@@ -120,9 +161,9 @@ def _distances(result: Result, _: Look) -> Figure:
     assert result.embedding is not None
     i, j = np.random.default_rng(0).integers(len(result.data), size=(2, 1000))
     true, shown = (np.linalg.norm(X[i] - X[j], axis=1) for X in (result.points, result.embedding))
-    if result.data.kind == "distances" and result.recipe["prepare"] == "none":
+    if result.data.kind == "distances" and result.used["prepare"] == "none":
         true = result.data.X[i, j]
-    keeps_scale = not METHODS[result.recipe["method"]].free_axes
+    keeps_scale = not result.method.free_axes
     return embedding_charts.lengths_chart(
         np.c_[true, shown], "distance in the data, for random pairs", "embedded", keeps_scale
     )
@@ -135,14 +176,18 @@ def _rods(result: Result, _: Look) -> Figure:
 
 
 VIEWS = {
-    "affinity": View("Affinity", _affinity, square=True, sortable=True),
+    "affinity": View("Affinity", _affinity, lambda result: result.affinity is not None, square=True, sortable=True),
     "weights": View("Weights", _weights, square=True, sortable=True),
     "kernel": View("Kernel", lambda result, _: heatmap.sample_heatmap(result.details["kernel"]), square=True),
-    "spectrum": View("Spectrum", _spectrum),
+    "spectrum": View("Spectrum", _spectrum, _has("spectrum")),
+    "bases": View("Bases", _bases, lambda result: result.data.image_shape and isinstance(result.data.X, np.ndarray)),
+    "cleaned": View("Cleaned", _cleaned, lambda result: preparation.keeps_columns(result.used["prepare"])),
+    "surprises": View("Cuts", _surprises),
+    "trials": View("Tried", _trials, lambda result: np.isfinite(result.details["trials"][0].clarity)),
     "dimensions": View("Dimensions", _profiles("each cluster's spectrum; the large dot is its dimension", 0)),
     "chosen": View("Dimensions", _profiles("a typical point's weights; d + 1 stand out in d dimensions", 1)),
-    "scree": View("Scree", _scree, "variance_shares"),
-    "eigenvalues": View("Eigenvalues", _by_axis("eigenvalues", "axis", "eigenvalue"), "eigenvalues"),
+    "scree": View("Scree", _scree, _has("variance_shares")),
+    "eigenvalues": View("Eigenvalues", _by_axis("eigenvalues", "axis", "eigenvalue"), _has("eigenvalues")),
     "fisher": View("Fisher", _by_axis("fisher", "axis; variance between classes over that within", "criterion")),
     "residuals": View(
         "Residuals", _by_axis("residual_variances", "axes; the elbow is the dimension", "residual variance", ".2g")
@@ -151,7 +196,7 @@ VIEWS = {
         "Violations", _by_axis("wrong_links", "axes from which the graph is read back", "wrong links", ".0%")
     ),
     "loadings": View("Loadings", _loadings),
-    "rebuilt": View("Rebuilt", _rebuilt, "loadings"),
+    "rebuilt": View("Rebuilt", _rebuilt, _has("loadings")),
     "communalities": View("Communalities", _communalities),
     "distances": View("Distances", _distances),
     "rods": View("Violations", _rods),

@@ -4,7 +4,7 @@ import numpy as np
 
 from subspace_core.arrays import Array
 from subspace_core.figures import style
-from subspace_core.figures.charts import axis_bars, counting_axis, image_axes, montage
+from subspace_core.figures.charts import axis_bars, counting_axis
 from subspace_core.figures.style import Figure
 
 _MOST_COLUMNS = 60
@@ -54,19 +54,6 @@ def shares_by_column(shares: Array, names: tuple[str, ...], parts: tuple[str, st
         xaxis=style.axis(title, tickvals=np.arange(len(shown)), ticktext=labels, showticklabels=len(shown) <= 30),
         yaxis=style.axis("variance", tickformat=".0%", range=[0, 1]),
     )
-
-
-def rebuilt_images(originals: Array, rebuilt: Array, image_shape: tuple[int, int], axes: int) -> Figure:
-    trace = {
-        "type": "heatmap",
-        "z": montage(np.r_[originals, rebuilt], image_shape, len(originals)),
-        "zmin": float(originals.min()),
-        "zmax": float(originals.max()),
-        "colorscale": style.color_scale(("#000000", "#ffffff")),
-        "showscale": False,
-        "hoverinfo": "skip",
-    }
-    return style.figure([trace], **image_axes(f"above, the images; below, rebuilt from {axes} of their components"))
 
 
 def lengths_chart(lengths: Array, x_title: str, y_title: str, diagonal: bool = True) -> Figure:

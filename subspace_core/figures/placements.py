@@ -5,7 +5,6 @@ import math
 import numpy as np
 
 from subspace_core.arrays import Array
-from subspace_core.catalog import METHODS
 from subspace_core.data.preparation import column_names
 from subspace_core.embed.axes import padded
 from subspace_core.embed.pieces import side_by_side
@@ -28,17 +27,13 @@ def points_placement(points: Stage[Array], names: tuple[str, ...]) -> Placement:
     return Placement(scores, [f"PC {place + 1} ({share:.0%})" for place, share in enumerate(shares)])
 
 
-def _prepared(result: Result) -> Stage[Array]:
-    return Stage(result.points, (result.data.digest, result.recipe["prepare"], METHODS[result.recipe["method"]].linear))
-
-
 def data_placement(result: Result) -> Placement:
-    return points_placement(_prepared(result), column_names(result.data, result.recipe["prepare"]))
+    return points_placement(result.prepared, column_names(result.data, result.used["prepare"]))
 
 
 def data_shows_well(result: Result) -> bool:
     """Whether three axes hold most of the data's variance."""
-    return result.points.shape[1] <= 3 or bool(_prepared(result).then(_overview).value[1].sum() > 0.8)
+    return result.points.shape[1] <= 3 or bool(result.prepared.then(_overview).value[1].sum() > 0.8)
 
 
 def embedding_placement(result: Result) -> Placement:
@@ -49,7 +44,7 @@ def embedding_placement(result: Result) -> Placement:
             if result.embedding.shape[1] < 3
             else Placement(side_by_side(result.embedding, result.labels))
         )
-    if METHODS[result.recipe["method"]].free_axes:
+    if result.method.free_axes:
         return Placement(result.embedding)
     titles = list(result.details.get("axis_names", ["dim 1", "dim 2", "dim 3"]))[: min(result.embedding.shape[1], 3)]
     if "variance_shares" in result.details:

@@ -13,9 +13,26 @@ _SCALE_NEIGHBOR = 7  # Zelnik-Manor and Perona's choice
 _FAINT = 1e-8
 
 
-def representation_affinity(representation: Sparse) -> Sparse:
+def _heaviest(sizes: Sparse, kept_weight: float) -> Sparse:
+    """Keep each row's largest entries, up to the one that brings their sum to `kept_weight` of the row's."""
+    rows = np.repeat(np.arange(sizes.shape[0]), np.diff(sizes.indptr))
+    order = np.lexsort((-sizes.data, rows))
+    shares = sizes.data[order] / sizes.sum(axis=1)[rows]
+    before = shares.cumsum() - shares
+    kept = order[before - before[sizes.indptr[rows]] < kept_weight]
+    return sparse.csr_array((sizes.data[kept], (rows[kept], sizes.indices[kept])), sizes.shape)
+
+
+def sparse_graph(weights: Array) -> Sparse:
+    """A dense matrix without its diagonal and its negligible entries, which would hide that a graph is in pieces."""
+    sizes = np.abs(weights)
+    np.fill_diagonal(sizes, 0)
+    return sparse.csr_array(np.where(sizes > _FAINT * sizes.max(), weights, 0.0))
+
+
+def representation_affinity(representation: Sparse, kept_weight: float = 1.0) -> Sparse:
     """Return |C| + |C|ᵀ, after dividing each row by its largest magnitude."""
-    sizes = abs(representation)
+    sizes = abs(representation) if kept_weight == 1 else _heaviest(abs(representation), kept_weight)
     largest = sizes.max(axis=1).toarray()
     sizes = sparse.diags_array(1 / np.where(largest > 0, largest, 1.0)) @ sizes
     return (sizes + sizes.T).tocsr()

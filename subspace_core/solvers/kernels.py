@@ -24,6 +24,16 @@ def dot(a: Array, b: Array, width: int) -> float:
 
 
 @inner
+def insert_sorted(values: Array, indices: Array, value: float, index: int) -> None:
+    """Put `value` into the rising list `values`, whose last entry falls out."""
+    place = len(values) - 1
+    while place > 0 and values[place - 1] > value:
+        values[place], indices[place] = values[place - 1], indices[place - 1]
+        place -= 1
+    values[place], indices[place] = value, index
+
+
+@inner
 def dot_rows(X: Array, rows: Array, count: int, vector: Array, width: int, out: Array) -> None:
     """out[a] = X[rows[a]] · vector, four rows at a time so that they share the loads of `vector`."""
     for a in range(0, count, 4):

@@ -11,7 +11,7 @@ from subspace_core.parameters import ALPHA
 from subspace_core.solvers import lasso_gram, lasso_scan
 from subspace_core.solvers.threads import map_blocks, serial_blas
 
-_STAGE = "Rebuilding each point from the others"
+STAGE = "Rebuilding each point from the others"
 _LARGEST_GRAM = 5000  # points; 200 MB
 
 
@@ -27,12 +27,12 @@ def self_expression(X: ArrayLike, alpha: float = 50) -> Sparse:
     count, width = points.shape
     if count <= max(width, min(4 * width, _LARGEST_GRAM)):
         work = partial(lasso_gram.express_block, points @ points.T, min(count, width), alpha)
-        representation = sparse.vstack(map_blocks(work, count, 32, _STAGE), "csr")
+        representation = sparse.vstack(map_blocks(work, count, 32, STAGE), "csr")
     else:
         with serial_blas():  # idle BLAS threads spin for a while, on the cores that the blocks are about to need
             sketch = lasso_scan.principal_sketch(points, alpha)
             work = partial(lasso_scan.express_block, sketch, alpha)
             size = 128 if count <= 50_000 and width <= 200 else 64  # small blocks keep long runs quick to cancel
-            representation = sparse.vstack(map_blocks(work, count, size, _STAGE), "csr")
+            representation = sparse.vstack(map_blocks(work, count, size, STAGE), "csr")
     representation.sort_indices()
     return representation

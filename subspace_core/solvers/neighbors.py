@@ -7,7 +7,7 @@ from scipy import sparse
 from scipy.spatial import KDTree
 
 from subspace_core.arrays import Array, Sparse
-from subspace_core.solvers.kernels import inner, kernel
+from subspace_core.solvers.kernels import insert_sorted, kernel
 from subspace_core.solvers.products import centring_for, mirrored, read_only, squared_distance
 from subspace_core.solvers.threads import map_blocks, scratch
 from subspace_core.stages import Stage
@@ -35,16 +35,6 @@ class Neighbors:
         return graph
 
 
-@inner
-def _insert(values: Array, indices: Array, value: float, index: int) -> None:
-    """Put `value` into the rising list `values`, whose last entry falls out."""
-    place = len(values) - 1
-    while place > 0 and values[place - 1] > value:
-        values[place], indices[place] = values[place - 1], indices[place - 1]
-        place -= 1
-    values[place], indices[place] = value, index
-
-
 @kernel
 def _select(
     X: Array, queries: Array, products: Array, halves: Array, slack: Array, found: Array, squares: Array, near: Array
@@ -66,14 +56,14 @@ def _select(
                         count += 1
                         upper = half[j] * (1 + 3 * _ROUNDING) - chunk[j] + own
                         if upper < best[-1]:
-                            _insert(best, index, upper, np.int64(0))
+                            insert_sorted(best, index, upper, np.int64(0))
                             bar = np.float32(best[-1])
         best[:] = 1e300
         for j in near[:count]:
             if halves[j] - product[j] <= bar:
                 square = squared_distance(X[j], queries[row])
                 if square < best[-1]:
-                    _insert(best, index, square, j)
+                    insert_sorted(best, index, square, j)
 
 
 def nearest_to(X: Array, queries: Array, count: int) -> Neighbors:

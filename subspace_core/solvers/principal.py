@@ -71,6 +71,19 @@ def principal_axes(X: Array, count: int) -> Principal:
     return Principal(X @ vectors, vectors.T, energy, float(np.trace(product)))
 
 
+def span_coordinates(X: Array, most: int | None = None) -> tuple[Array, Array]:
+    """Return U and σ of the thin uncentred SVD, without directions that are only rounding, even that of float32."""
+    principal = principal_axes(X, most or min(X.shape))
+    real = principal.energy > 1e-13 * principal.energy[0]
+    lengths = np.sqrt(principal.energy[real])
+    return principal.scores[:, real] / lengths, lengths
+
+
+def narrowed(X: Array, most: int) -> Array:
+    """X on at most its `most` leading uncentred axes."""
+    return X if X.shape[1] <= most else principal_axes(X, most).scores
+
+
 def centred_axes(X: Array, count: int) -> tuple[Principal, Array]:
     """Return the principal axes about the mean, and the mean."""
     mean = np.full(len(X), 1 / len(X)) @ X

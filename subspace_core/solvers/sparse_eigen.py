@@ -78,12 +78,12 @@ def _reporting(size: int, apply: Callable[[Array], Array]) -> LinearOperator:
 
 @serial_blas()
 def _lanczos(size: int, apply: Solver, count: int, **options: Any) -> tuple[Array, Array]:
-    return eigsh(_reporting(size, apply), count, which="LA", tol=1e-9, rng=0, **options)
+    return eigsh(_reporting(size, apply), count, which="LA", rng=0, **options)
 
 
-def _bottom(matrix: Sparse, count: int, stiff: bool) -> tuple[Array, Array]:
+def _bottom(matrix: Sparse, count: int, stiff: bool, tolerance: float) -> tuple[Array, Array]:
     size = matrix.shape[0]
-    if size <= max(300, 4 * count):
+    if size <= max(300, 4 * count) or (size <= 1000 and matrix.nnz > size * size / 8):
         with serial_blas():
             return linalg.eigh(matrix.toarray(), subset_by_index=(0, count - 1), check_finite=False)
     ceiling = abs(matrix).sum(axis=1).max()
@@ -92,18 +92,20 @@ def _bottom(matrix: Sparse, count: int, stiff: bool) -> tuple[Array, Array]:
         flipped = (ceiling * sparse.eye_array(size) - matrix).tocsr()
         try:
             restarts = min(size // 100, 150) if stiff else None
-            tops, vectors = _lanczos(size, flipped.dot, count, ncv=min(size, max(2 * count + 1, 30)), maxiter=restarts)
+            tops, vectors = _lanczos(
+                size, flipped.dot, count, tol=tolerance, ncv=min(size, max(2 * count + 1, 30)), maxiter=restarts
+            )
             return ceiling - tops, vectors
         except ArpackNoConvergence:
             solve = _factorize_despite_fill(matrix, shift)
-    inverses, vectors = _lanczos(size, solve, count)
+    inverses, vectors = _lanczos(size, solve, count, tol=tolerance)
     return 1 / inverses - shift, vectors
 
 
-def bottom_eigenpairs(matrix: Sparse, count: int, stiff: bool = False) -> tuple[Array, Array]:
+def bottom_eigenpairs(matrix: Sparse, count: int, stiff: bool = False, tolerance: float = 1e-9) -> tuple[Array, Array]:
     """Return the `count` smallest eigenpairs, rising. If `stiff`, they may be too tiny for plain Lanczos."""
     report(_STAGE)
-    values, vectors = _bottom(matrix, min(count, matrix.shape[0]), stiff)
+    values, vectors = _bottom(matrix, min(count, matrix.shape[0]), stiff, tolerance)
     order = np.argsort(values)
     return np.maximum(values[order], 0.0), vectors[:, order] * leading_signs(vectors[:, order])
 
@@ -126,7 +128,7 @@ def laplacian_spectrum(affinity: Sparse, count: int) -> Spectrum:
         rows = np.flatnonzero(pieces == piece)
         pairs.append((0.0, rows, np.sqrt(degrees[rows] / degrees[rows].sum())))
         if count > piece_count:
-            values, vectors = bottom_eigenpairs(laplacian[rows][:, rows], count - piece_count + 1)
+            values, vectors = bottom_eigenpairs(laplacian[rows][:, rows], count - piece_count + 1, tolerance=1e-6)
             pairs += [(max(values[a], 1e-16), rows, vectors[:, a]) for a in range(1, len(values))]
     pairs = sorted(pairs, key=lambda pair: pair[0])[:count]
     vectors = np.zeros((len(degrees), len(pairs)))

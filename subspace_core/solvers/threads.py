@@ -3,7 +3,7 @@
 import math
 import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import AbstractContextManager, contextmanager
 from functools import cache
 from typing import TypeVar
@@ -14,7 +14,8 @@ from numba import config
 from threadpoolctl import ThreadpoolController
 
 from subspace_core.arrays import Array
-from subspace_core.progress import report
+from subspace_core.errors import Cancelled
+from subspace_core.progress import Progress, listen_on_this_thread, report
 
 T = TypeVar("T")
 CORES: int = config.NUMBA_NUM_THREADS
@@ -76,7 +77,12 @@ def scratch(name: str, shape: tuple[int, ...], dtype: type) -> Array:
     return arrays[name][:size].reshape(shape)
 
 
-def _start_worker() -> None:
+def _start_worker(abandoned: threading.Event) -> None:
+    def stop_if_abandoned(_: Progress) -> None:
+        if abandoned.is_set():
+            raise Cancelled
+
+    listen_on_this_thread(stop_if_abandoned)  # so that a long block ends at its next report
     _worker.arrays = {}
     _limit_blas()  # with MKL, each thread has a limit of its own
 
@@ -87,12 +93,16 @@ def map_blocks(work: Callable[[int, int], T], count: int, size: int, stage: str)
     if count <= size:
         return [work(0, count)]
     with serial_blas():
-        pool = ThreadPoolExecutor(CORES, initializer=_start_worker)
+        abandoned = threading.Event()
+        pool = ThreadPoolExecutor(CORES, initializer=_start_worker, initargs=(abandoned,))
         try:
             futures = [pool.submit(work, start, min(start + size, count)) for start in range(0, count, size)]
             for done, future in enumerate(futures, 1):
+                while not wait([future], 0.1).done:
+                    report(stage, (done - 1) / len(futures))
                 future.result()
                 report(stage, done / len(futures))
             return [future.result() for future in futures]
         finally:
+            abandoned.set()
             pool.shutdown(cancel_futures=True)

@@ -20,6 +20,7 @@ class Generator:
     make: Callable[..., Dataset]
     own_parameters: tuple[Parameter, ...]
     seed: int = 0
+    method: str = ""  # the method that it was made to show
 
     @property
     def parameters(self) -> tuple[Parameter, ...]:
@@ -72,7 +73,7 @@ def _union(title: str, idea: str, **defaults: Any) -> Generator:
         _share("missing", "Missing entries", "The share of cells left empty."),
     )
     chosen = tuple(replace(p, default=defaults.get(p.name, p.default)) for p in parameters)
-    return Generator(title, idea, subspaces.subspaces, chosen, defaults.get("random_state", 0))
+    return Generator(title, idea, subspaces.subspaces, chosen, defaults.get("random_state", 0), "ssc")
 
 
 GENERATORS = {
@@ -105,6 +106,7 @@ GENERATORS = {
             Parameter("shift", "Shift", "How far the second knot is moved.", 3.8, "float", high=8),
             _noise(0.001, 0.1),
         ),
+        method="smce",
     ),
     "rings": Generator(
         "Rings",
@@ -130,6 +132,7 @@ GENERATORS = {
             Parameter("light_angle", "Light angle", "The light's largest tilt, in degrees.", 70, "float", 1, 90),
             _noise(0.01, 0.3, "The standard deviation, as a share of white."),
         ),
+        method="ssc",
     ),
     "rigid-motions": Generator(
         "Rigid motions",

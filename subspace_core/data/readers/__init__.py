@@ -2,7 +2,10 @@
 
 import io
 import os
+import re
 from pathlib import Path, PurePath
+
+import numpy as np
 
 from subspace_core import limits
 from subspace_core.data.dataset import Dataset
@@ -22,6 +25,17 @@ def parts_of(name: str, file: Path | bytes) -> list[str]:
     )
 
 
+def _is_film(name: str, data: Dataset) -> bool:
+    """Order alone would not do: photographs of objects on a turntable follow each other as smoothly as frames."""
+    if not re.search("video|movie|film|clip|frames", name, re.IGNORECASE) or not isinstance(data.X, np.ndarray):
+        return False
+    frames = data.X[:1000]
+    steps, leaps = (
+        np.median(np.abs(frames - np.roll(frames, by, axis=0)).mean(axis=1)) for by in (1, len(frames) // 2)
+    )
+    return bool(steps < leaps / 2)
+
+
 def read(
     name: str, content: bytes, *, label: str | None = None, kind: str | None = None, part: str | None = None
 ) -> Dataset:
@@ -34,6 +48,8 @@ def read(
     if not content or content.isspace():
         raise InputError(f"{quoted(name)} is empty; choose a file with one row for each point.")
     data = read_npz(content, label, part) if suffix == ".npz" else table_dataset(read_cells(content), label)
+    if not kind and data.kind == "images" and _is_film(name, data):
+        data = data.replace(kind="video", notes=(*data.notes, "Took the images for a video, by their name and order."))
     return data.replace(name=f"{name}: {part}" if part else name, kind=kind or data.kind)
 
 

@@ -1,0 +1,55 @@
+"""The robust shape interaction matrix."""
+
+from dataclasses import KW_ONLY
+
+import numpy as np
+
+from subspace_core import limits
+from subspace_core.arrays import Array, typical_length, unit_rows
+from subspace_core.cluster.assemble import Grouping
+from subspace_core.cluster.dense_cut import dense_cut, leading_walks
+from subspace_core.cluster.flat_fit import FlatClustering, flat_method
+from subspace_core.cluster.pilot import Shape
+from subspace_core.estimator import fields_as_parameters
+from subspace_core.solvers.principal import span_coordinates
+
+_OFFSET = 0.5  # of the regularised cut that the authors call; the published error depends on it
+_HEIGHT = 2.0  # of the constant column, in typical lengths: about what image coordinates in ±1 give
+_MOST_RANKS = 16
+
+
+def shape_interaction(U: Array, power: float) -> Array:
+    """The real part of (UUᵀ)^power, entry by entry, for rows at unit length."""
+    cosines = unit_rows(U) @ unit_rows(U).T
+    return np.abs(cosines) ** power * np.where(cosines < 0, max(np.cos(np.pi * power), 0), 1)
+
+
+def group(X: Array, shape: Shape, power: float) -> Grouping:
+    limits.check_pairwise(len(X), "RSIM")
+    U = span_coordinates(np.c_[X, np.full(len(X), _HEIGHT * typical_length(X))] if shape.affine else X, shape.span)[0]
+    ranks = np.unique(np.linspace(min(shape.count, U.shape[1]), U.shape[1], _MOST_RANKS).round().astype(int))
+
+    def attempt(rank: int) -> tuple[float, Grouping]:
+        weights = shape_interaction(U[:, :rank], power)
+        labels, values = dense_cut(weights, shape.count, _OFFSET), leading_walks(weights, shape.count + 1)[0]
+        cut = weights[labels[:, None] != labels].sum() + 1e-12
+        score = cut / max(values[-2] - values[-1], 1e-15) if len(np.unique(labels)) == shape.count else np.inf
+        return score, Grouping(labels, weights, (f"Rank {rank} gave the clearest cut.",))
+
+    return min(map(attempt, ranks), key=lambda outcome: outcome[0])[1]
+
+
+fit = flat_method(group)
+
+
+@fields_as_parameters
+class RobustShapeInteraction(FlatClustering):
+    """Link points by a power of the cosine between their rows of the SVD's U, at the rank that cuts most clearly.
+
+    Ji, Salzmann and Li, "Shape Interaction Matrix Revisited and Robustified", 2015.
+    """
+
+    method = "rsim"
+
+    _: KW_ONLY
+    power: float = 3.8

@@ -1,0 +1,66 @@
+"""Spectral local best-fit flats."""
+
+import numpy as np
+
+from subspace_core import limits
+from subspace_core.arrays import Array, unit_rows
+from subspace_core.cluster.assemble import Grouping
+from subspace_core.cluster.dense_cut import dense_cut
+from subspace_core.cluster.flat_fit import FlatClustering, fit_flat, fitting_error, flat_method
+from subspace_core.cluster.pilot import Shape
+from subspace_core.estimator import fields_as_parameters
+from subspace_core.progress import report
+from subspace_core.solvers.neighbors import nearest_to
+
+_WIDTHS = 2 * np.exp(np.arange(7))
+_MOST_NEIGHBORS = 80
+
+
+def _best_sizes(X: Array, near: Array, radii: Array, shape: Shape) -> Array:
+    """Grow each neighbourhood up to the first local minimum of its residual over its radius."""
+    sizes = range(min(2 * shape.dim + 2, near.shape[1]), near.shape[1] + 1, 2)
+    chosen, growing, before = np.full(len(X), sizes[0]), np.arange(len(X)), np.full(len(X), np.inf)
+    for size in sizes:
+        report("Fitting neighbourhoods", size / near.shape[1])
+        patches = X[near[growing, :size]]
+        patches -= patches.mean(axis=1, keepdims=True) * shape.affine
+        outside = (np.linalg.svd(patches, compute_uv=False)[:, shape.dim :] ** 2).sum(axis=1)
+        flatness = np.sqrt(outside / size) / (radii[growing, size - 1] + 1e-100)
+        better = (flatness < before[growing]) & (before[growing] > 1e-9)
+        before[growing], growing = flatness, growing[better]
+        chosen[growing] = size
+        if not len(growing):
+            break
+    return chosen
+
+
+def group(X: Array, shape: Shape) -> Grouping:
+    limits.check_pairwise(len(X), "SLBF")
+    X = shape.project(X) if shape.affine else unit_rows(shape.project(X))  # linear flats all crowd at the origin
+    near = nearest_to(X, X, min(len(X), max(_MOST_NEIGHBORS, 4 * shape.dim)))
+    patches = [
+        rows[:size]
+        for rows, size in zip(near.indices, _best_sizes(X, near.indices, near.distances, shape), strict=True)
+    ]
+    squares = np.array([fit_flat(X[rows], shape.dim, shape.affine).squares(X) for rows in patches])
+    noise = np.array([own[rows].mean() for own, rows in zip(squares, patches, strict=True)])[:, None] + 1e-14
+    apart = np.sqrt(squares * squares.T) / (2 * noise)
+
+    def attempt(width: float) -> Grouping:
+        half = np.exp(-np.minimum(apart / width**2, 200))
+        return Grouping(dense_cut(half + half.T, shape.count), half + half.T)
+
+    return min(map(attempt, _WIDTHS), key=lambda found: fitting_error(X, found.labels, shape))
+
+
+fit = flat_method(group)
+
+
+@fields_as_parameters
+class SpectralLocalBestFitFlats(FlatClustering):
+    """Fit a flat to the best-sized neighbourhood of each point, and link points that lie near each other's flat.
+
+    Zhang, Szlam, Wang and Lerman, "Hybrid Linear Modeling via Local Best-Fit Flats", 2012.
+    """
+
+    method = "slbf"

@@ -1,0 +1,29 @@
+"""The published experiments. Each module has `study(path, trials) -> list[Table]`."""
+
+from dataclasses import dataclass
+
+STUDIES = {
+    "yaleb": "SSC on the Extended Yale B faces",
+    "hopkins": "SSC and its rivals on the Hopkins 155 motions",
+    "synthetic": "where exact SSC succeeds, by the subspaces' angle and the number of points",
+    "smce": "SMCE on two trefoils, and why no number of neighbours suits two faces",
+}
+
+
+@dataclass(frozen=True)
+class Table:
+    title: str
+    columns: tuple[str, ...]
+    rows: list[tuple[str | float | None, ...]]  # None where nothing is published
+    note: str = ""
+
+    def markdown(self) -> str:
+        shown = [
+            ["–" if c is None else f"{c:.2f}" if isinstance(c, float) else str(c) for c in row] for row in self.rows
+        ]
+        widths = [max(map(len, column)) for column in zip(self.columns, *shown, strict=True)]
+        lines = [
+            "| " + " | ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]) + " |"
+            for row in (self.columns, ["-" * width for width in widths], *shown)
+        ]
+        return "\n".join([self.title, "", *lines, *["", self.note] * bool(self.note)])

@@ -1,0 +1,66 @@
+"""Extended Yale B and Hopkins 155, from an NPZ file or from the folders that their owners distribute."""
+
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+from scipy.io import loadmat
+from scipy.io.matlab import MatReadError
+
+from subspace_core.data.dataset import Dataset
+from subspace_core.data.readers import load, parts_of, read
+from subspace_core.errors import InputError
+
+
+def _find(path: Path | None, archive: str, pattern: str, what: str) -> list[Path]:
+    """The archive itself, or else the owners' files up to two folders down."""
+    if path and (path.is_file() or (path / archive).is_file()):
+        return [path if path.is_file() else path / archive]
+    for depth in range(3) if path else ():
+        if path and (files := sorted(path.glob("*/" * depth + pattern))):
+            return files
+    place = f"There is no {what} in {path}" if path else f"This study needs {what}"
+    raise InputError(f"{place}; give the path of {archive} or of the folder with the {pattern} files.")
+
+
+def _face(file: Path) -> np.ndarray:
+    try:
+        with Image.open(file) as image:
+            return np.asarray(image.convert("L").resize((42, 48), Image.Resampling.BOX)).ravel()
+    except (OSError, ValueError):
+        raise InputError(f"{file} is not a whole image; download CroppedYale again.") from None
+
+
+def yale_faces(path: Path | None) -> Dataset:
+    """48 x 42 pixels. The images that the owners marked ".bad" are kept, as in the published experiments."""
+    files = _find(path, "yaleb.npz", "yaleB*_P00A[+-]*.pgm*", "Extended Yale B")
+    if files[0].suffix.lower() == ".npz":
+        faces = load(files[0])
+    else:
+        people = [file.name.partition("_")[0] for file in files]
+        faces = Dataset(list(map(_face, files)), people, image_shape=(48, 42), name="Extended Yale B")
+    if not faces.image_shape or len(faces.classes[1]) < 2:
+        raise InputError(f"{path} does not hold labelled images of two or more people; give Extended Yale B.")
+    return faces
+
+
+def _tracks(file: Path) -> Dataset:
+    try:
+        truth = loadmat(file)
+        X = truth["x"][:2].transpose(1, 2, 0).reshape(len(truth["s"].ravel()), -1)
+    except (MatReadError, OSError, ValueError, KeyError, IndexError, TypeError, NotImplementedError):
+        raise InputError(f"{file} does not hold the tracks x and the motions s; download Hopkins 155 again.") from None
+    return Dataset(X, truth["s"], "tracks", name=file.stem.removesuffix("_truth"))
+
+
+def hopkins_tracks(path: Path | None) -> list[Dataset]:
+    """The sequences with two or three motions, in normalised coordinates."""
+    files = _find(path, "hopkins155.npz", "*_truth.mat", "Hopkins 155")
+    if files[0].suffix.lower() == ".npz":
+        content = files[0].read_bytes()
+        sequences = [read(files[0].name, content, kind="tracks", part=part) for part in parts_of(".npz", content)]
+    else:
+        sequences = [_tracks(file) for file in {file.name: file for file in files}.values()]
+    if not (sequences := [data for data in sequences if len(data.classes[1]) in (2, 3)]):
+        raise InputError(f"{path} holds no sequence with two or three labelled motions; give Hopkins 155.")
+    return sequences

@@ -1,0 +1,49 @@
+"""Exact SSC on three 4-dimensional subspaces that together span only 8 dimensions."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from subspace_core.arrays import unit_rows
+from subspace_core.data.dataset import Dataset
+from subspace_core.data.generators.subspaces import orthonormal_rows
+from subspace_core.runner import run
+from subspace_core.studies import Table
+from subspace_core.studies.parallel import run_all
+from subspace_core.theory import recovery_error
+
+ANGLES = 6, 12, 18, 24, 30, 40, 50, 60
+COUNTS = 5, 8, 16, 32, 64, 128
+_DIMENSION, _AMBIENT, _USUAL_TRIALS = 4, 50, 20
+
+
+def three_subspaces(angle: float, count: int, seed: int) -> Dataset:
+    """The middle subspace is `angle` degrees from each of the others. Points have unit length."""
+    rng = np.random.default_rng([seed, count, round(angle)])
+    frame, turns = orthonormal_rows(rng.normal(size=(2 * _DIMENSION, _AMBIENT))), np.radians([angle, 0, -angle])
+    bases = [np.kron([np.cos(turn), np.sin(turn)], np.eye(_DIMENSION)) @ frame for turn in turns]
+    X = np.vstack([unit_rows(rng.normal(size=(count, _DIMENSION))) @ basis for basis in bases])
+    return Dataset(X, np.repeat(range(3), count), same_units=True, name=f"Three subspaces at {angle:g}°")
+
+
+def errors_at(angle: float, count: int, trials: int) -> tuple[float, float]:
+    """The mean subspace-sparse recovery error, and the mean clustering error in per cent."""
+    results = [run(three_subspaces(angle, count, seed), "ssc", error="none", n_clusters=3) for seed in range(trials)]
+    recovery = np.mean([recovery_error(each.details["representation"], each.data.classes[0]) for each in results])
+    return float(recovery), 100 * float(np.mean([each.measures["clustering_error"] for each in results]))
+
+
+def study(_: Path | None, trials: int | None) -> list[Table]:
+    tasks = [(angle, count, trials or _USUAL_TRIALS) for angle in ANGLES for count in COUNTS]
+    maps = np.reshape(run_all(errors_at, tasks, "Solving exact SSC"), (len(ANGLES), len(COUNTS), 2))
+    columns = ("angle \\ points on each", *map(str, COUNTS))
+
+    def rows(which: int) -> list[tuple[Any, ...]]:
+        return [(f"{angle}°", *row) for angle, row in zip(ANGLES, maps[..., which].tolist(), strict=True)]
+
+    note = "Published (Elhamifar and Vidal 2013, as maps): both errors vanish only with a wide angle and many points."
+    return [
+        Table("Subspace-sparse recovery error", columns, rows(0)),
+        Table("Clustering error, %", columns, rows(1), note),
+    ]
