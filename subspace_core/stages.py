@@ -66,16 +66,21 @@ CACHE = Cache(limit=2**30)
 
 @dataclass(frozen=True)
 class Stage(Generic[T]):
-    """A value, and a key that says how it was made. With no key nothing is cached, as for the estimators."""
+    """A value, and a key that says how it was made. With no key, as for the estimators, nothing outlives it."""
 
     value: T
     key: Hashable | None = None
+    _made: dict[Hashable, Any] = dataclasses.field(default_factory=dict, repr=False, compare=False)
 
     def then(self, function: Callable[..., U], *arguments: Any) -> "Stage[U]":
         """Return `function(self.value, *arguments)`. An argument is another stage or a small hashable value."""
         values = [argument.value if isinstance(argument, Stage) else argument for argument in arguments]
         if self.key is None:
-            return Stage(function(self.value, *values))
+            if any(isinstance(argument, Stage) for argument in arguments):
+                return Stage(function(self.value, *values))
+            if (function, arguments) not in self._made:
+                self._made[function, arguments] = Stage(function(self.value, *values))
+            return self._made[function, arguments]
         key = (function, self.key, *(a.key if isinstance(a, Stage) else a for a in arguments))
         return Stage(CACHE.get(key, lambda: function(self.value, *values)), key)
 

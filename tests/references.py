@@ -61,7 +61,7 @@ def smce_admm(Z, penalties, step=10.0):
     return c
 
 
-def ssc_admm(X, alpha, error, affine):
+def ssc_admm(X, alpha, error, affine, tolerance=2e-4):
     """The published iteration, with its dense inverse. Returns C."""
     n, sparse_errors = len(X), error == "sparse"
     P = np.r_[X, np.eye(X.shape[1]) * np.abs(X).sum(axis=1).max() / alpha] if sparse_errors else X
@@ -81,6 +81,6 @@ def ssc_admm(X, alpha, error, affine):
         if sparse_errors:
             V += X - A @ P
             pull = beta * (X + V) @ P.T
-        elif max(np.abs(A - B).max(), np.abs(A @ ones - affine).max()) <= 2e-4:
+        elif max(np.abs(A - B).max(), np.abs(A @ ones - affine).max()) <= tolerance:
             break
     return B[:, :n]

@@ -78,6 +78,8 @@ def test_tuning_alpha_sorts_real_faces_by_person(browser, real_data, ten_faces):
         app.drag("Keep classes", 10)
         app.pick("Preparation", "Even out lighting")
         app.go("Cluster")
+        assert app.measure("n_clusters") == 10 and app.measure("clustering_error") < 1  # with no help
+        app.pick("Method", "Sparse subspace clustering")
         assert app.slider_value("alpha") == "50" and app.measure("clustering_error") > 20
         app.drag("alpha", 5)
         assert app.measure("clustering_error") < 2
@@ -238,3 +240,33 @@ def test_isomap_draws_the_geodesic_between_two_chosen_points(browser, address):
     assert len(graph) > 20_000 and (path[0], path[-2]) == (0, 1)
     app.pick("Colour by", "Colour: neighbours kept")
     assert app.view("side").locator(".ramp").count() == 1
+
+
+def test_the_user_takes_over_from_auto_cluster(browser, address):
+    app = App(browser, address, "data")
+    app.open_card("Moons")
+    app.go("Cluster")
+    assert "Chose neighbour graph" in app.page.locator(".notes").inner_text()
+    assert app.inside("below", "view.content.data[0].y")[0].startswith("1. neighbour graph")
+    chosen = pd.read_csv(app.download())
+    app.press("Take over")
+    assert app.page.get_by_role("combobox", name="Method").input_value() == "Spectral clustering"
+    assert app.slider_value("Neighbours") == "20" and app.slider_value("Clusters") == "2"
+    pd.testing.assert_frame_equal(pd.read_csv(app.download()), chosen)
+
+
+def test_tracks_play_and_a_video_has_a_timeline(browser, address):
+    app = App(browser, address, "data")
+    app.open_card("Rigid motions")
+    app.go("Cluster")
+    before = app.inside("main", "view.spots[0]")
+    app.press("Pause")
+    assert app.inside("main", "view.spots[0]") != before and app.measure("clustering_error") == 0
+    app.go("Data")
+    app.open_card("Video shots")
+    app.go("Cluster")
+    shots, film = app.inside("below", "view.content.shots"), sc.generate("video-shots")
+    assert [film.y[shot["key"]] for shot in shots] == [0, 1, 2, 3, 4]
+    app.view("below").click(position={"x": 60, "y": 60})
+    app.settle()
+    assert app.selected_counts() == {(film.y == 0).sum()}

@@ -46,7 +46,7 @@ def test_the_exact_solver_reaches_the_optimum(seed, error, affine, unit):
 def test_the_published_solver_is_the_textbook_iteration(error, affine, shape):
     X = normal(shape[0], 4) @ normal(4, shape[1], seed=1) + 0.1 * normal(*shape, seed=2)
     ours = representation(X, alpha=20, error=error, affine=affine, solver="published")
-    np.testing.assert_allclose(ours, references.ssc_admm(X, 20, error, affine), atol=3e-3)
+    np.testing.assert_allclose(ours, references.ssc_admm(X, 20, error, affine, tolerance=0), atol=1e-3)
 
 
 def test_the_approximate_solver_for_wide_data_nears_the_optimum():

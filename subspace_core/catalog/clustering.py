@@ -28,7 +28,7 @@ CLUSTERING = (
         views=("trials",),
         parameters=(
             N_CLUSTERS,
-            Parameter("rank", "Candidate", "1 is the winner; the others are the runners-up.", 1, low=1, usual=(1, 8)),
+            Parameter("rank", "Candidate", "1 is the winner; the others are the runners-up.", 1, low=1, usual=(1, 6)),
             RANDOM_STATE,
         ),
         seconds=lambda n, d: 0.3 + n * (5e-4 + 1.5e-6 * d + n * 3e-8),

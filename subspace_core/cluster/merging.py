@@ -50,15 +50,19 @@ def _polished(affinity: Sparse, labels: Array) -> Array:
     return labels
 
 
-def merge_parts(affinity: Sparse, parts: Array, count: int) -> Array:
-    """Join the two parts with most weight between them for their volumes, until `count` or no links are left."""
+def merge_parts(affinity: Sparse, parts: Array, count: int, least: float = 0.0) -> Array:
+    """Join the two parts with most weight between them for their volumes, until `count` are left.
+
+    It stops sooner if that weight is at most `least` times what chance would give; 1 maximises the modularity.
+    """
     parts = _polished(affinity, parts)
     links = weight_between(affinity, parts)
     volumes, owner = links.sum(axis=1) + 1e-100, np.arange(len(links))
+    total = volumes.sum()
     for _ in range(len(links) - count):
         np.fill_diagonal(links, 0)
         a, b = np.unravel_index((links / np.outer(volumes, volumes)).argmax(), links.shape)
-        if not links[a, b]:
+        if links[a, b] * total <= least * volumes[a] * volumes[b]:
             break
         links[a] += links[b]
         links[:, a] += links[:, b]

@@ -69,8 +69,13 @@ def _join_pieces(X: Array, pieces: Array, count: int, gaps: Gaps) -> Array:
     return cut_tree(linkage(squareform(gaps(X, pieces), checks=False), "single"), count)[pieces, 0]
 
 
-def direct_cut(spectrum: Spectrum, affinity: Sparse, X: Array, count: int, gaps: Gaps, random_state: int) -> Cut:
-    """Cut the graph. Where it is in more pieces than clusters it cannot say which belong together, so `gaps` does."""
+def direct_cut(
+    spectrum: Spectrum, affinity: Sparse, X: Array, count: int, gaps: Gaps, random_state: int, rough: bool = False
+) -> Cut:
+    """Cut the graph. Where it is in more pieces than clusters it cannot say which belong together, so `gaps` does.
+
+    A `rough` cut, whose parts will be merged anyway, takes one start of k-means.
+    """
     linked = spectrum.pieces >= 0
     if not linked.any():
         raise InputError("No point can be linked to any other; choose another method or preparation.")
@@ -84,8 +89,9 @@ def direct_cut(spectrum: Spectrum, affinity: Sparse, X: Array, count: int, gaps:
         coordinates = spectral_coordinates(spectrum, count)[linked]
         # Pivoted QR picks rows that are as nearly orthogonal as can be: one from each cluster, if they are clear.
         pivots = linalg.qr(spectrum.vectors[linked, :count].T, mode="r", pivoting=True)[1][:count]
-        labels = best_kmeans(coordinates, count, 4, random_state, start=coordinates[pivots])
-        labels = move_to_bottlenecks(affinity if linked.all() else affinity[linked][:, linked], coordinates, labels)
+        labels = best_kmeans(coordinates, count, 0 if rough else 4, random_state, start=coordinates[pivots])
+        if not rough:
+            labels = move_to_bottlenecks(affinity if linked.all() else affinity[linked][:, linked], coordinates, labels)
     everyone = np.full(len(X), np.bincount(labels).argmax())
     everyone[linked] = labels
     if not linked.all():
@@ -99,7 +105,7 @@ def partition(graph: Graph, count: int, cut: str, random_state: int, extra: int 
     parts = min(max(2 * count, count + 6), graph.linked // 2)
     if cut == "direct" or parts <= count + extra:
         return spectrum_for(affinity, count + extra).then(direct_cut, affinity, X, count + extra, gaps, random_state)
-    fine = spectrum_for(affinity, parts).then(direct_cut, affinity, X, parts, gaps, random_state)
+    fine = spectrum_for(affinity, parts).then(direct_cut, affinity, X, parts, gaps, random_state, True)
     return fine.then(_merged, affinity, X, count + extra, gaps)
 
 

@@ -1,6 +1,7 @@
 """Sparse subspace clustering."""
 
 import dataclasses
+from contextlib import nullcontext
 from typing import Any
 
 import numpy as np
@@ -36,7 +37,7 @@ def _complete(X: Array, filled: Array, labels: Array, rank: int | None) -> Array
     return completed
 
 
-def fit(
+def _fit(
     points: Stage[Array],
     alpha: float,
     error: str,
@@ -62,6 +63,12 @@ def fit(
         found.details["completed"] = given.then(_complete, X, labels, rank).value[distinct.of_row]
     filled = (f"Filled {counted(gaps, 'missing cell')} from the subspaces.",) * bool(gaps)
     return dataclasses.replace(found, notes=filled + found.notes + expression.value.notes)
+
+
+def fit(points: Stage[Array], **parameters: Any) -> Fit:
+    # On small data BLAS threads gain nothing, and then spin on the cores that the blocks need.
+    with serial_blas() if points.value.size < 200_000 else nullcontext():
+        return _fit(points, **parameters)
 
 
 @fields_as_parameters

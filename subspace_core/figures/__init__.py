@@ -119,12 +119,15 @@ def _cleaned(result: Result, look: Look) -> Figure:
         title = "the images; cleaned, as the others rebuild them; the error term"
         return cluster_charts.rebuilt_images(given[rows], weights[rows] @ given, shape, title)
     cleaned = weights @ given
-    worst = np.argsort(-np.linalg.norm(given - cleaned, axis=1), kind="stable")
-    rows = (worst[np.isin(worst, look.selection)] if len(look.selection) else worst)[:20]
+    errors = given - cleaned
+    worst = np.argsort(-np.linalg.norm(errors, axis=1), kind="stable")
+    rows = (worst[np.isin(worst, look.selection)] if len(look.selection) else worst)[:12]
     if preparation.can_undo(result.data, steps):
         given, cleaned = (preparation.undo(result.data, steps, values) for values in (given, cleaned))
     title = "the error term of the rows that are rebuilt worst"
-    return cluster_charts.error_cells(given[rows], cleaned[rows], result.data.row_numbers[rows], _names(result), title)
+    return cluster_charts.error_cells(
+        errors[rows], given[rows], cleaned[rows], result.data.row_numbers[rows], _names(result), title
+    )
 
 
 def _surprises(result: Result, _: Look) -> Figure:

@@ -127,7 +127,7 @@ def montage(rows: Array, image_shape: tuple[int, int], across: int) -> Array:
 
 
 def image_axes(title: str) -> dict[str, object]:
-    bare: dict[str, Any] = {"showgrid": False, "showticklabels": False, "constrain": "domain"}
+    bare: dict[str, Any] = {"showgrid": False, "showticklabels": False, "ticks": "", "constrain": "domain"}
     return {"xaxis": style.axis(title, **bare), "yaxis": style.axis(autorange="reversed", scaleanchor="x", **bare)}
 
 

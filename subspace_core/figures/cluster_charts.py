@@ -13,7 +13,7 @@ from subspace_core.solvers.principal import principal_axes
 
 _MOST_CLUSTERS = 12
 _BASIS_IMAGES = 4
-_MOST_TRIALS = 8
+_MOST_TRIALS = 6
 
 
 def grey_images(lines: Sequence[Array], image_shape: tuple[int, int], title: str) -> Figure:
@@ -59,16 +59,18 @@ def rebuilt_images(given: Array, rebuilt: Array, image_shape: tuple[int, int], t
     )
 
 
-def error_cells(given: Array, cleaned: Array, numbers: Array, names: Sequence[str], title: str) -> Figure:
-    """The error term of some rows, in the columns where it is largest."""
-    columns = np.sort(np.argsort(-np.abs(given - cleaned).max(axis=0), kind="stable")[:40])
+def error_cells(
+    errors: Array, given: Array, cleaned: Array, numbers: Array, names: Sequence[str], title: str
+) -> Figure:
+    """The error term of some rows, in the columns where it is largest. The other arrays are in the user's units."""
+    columns = np.sort(np.argsort(-np.abs(errors).max(axis=0), kind="stable")[:40])
     given, cleaned, labels = given[:, columns], cleaned[:, columns], [style.short(names[place]) for place in columns]
     words = [
         [f"{name}: {seen:.4g}, cleaned {clean:.4g}" for name, seen, clean in zip(labels, *pair, strict=True)]
         for pair in zip(given, cleaned, strict=True)
     ]
     trace = signed_heatmap(
-        given - cleaned, y=[f"row {n}" for n in numbers], text=words, hovertemplate="%{y}<br>%{text}<extra></extra>"
+        errors[:, columns], y=[f"row {n}" for n in numbers], text=words, hovertemplate="%{y}<br>%{text}<extra></extra>"
     )
     return style.figure(
         [trace],
@@ -114,6 +116,8 @@ def trials_chart(
         "y": [f"{place + 1}. {trials[place].title}" for place in places],
         "text": remarks,
         "textposition": "auto",
+        "constraintext": "none",
+        "textfont": {"size": 11},
         "marker": {"color": [style.color(0 if place == used else -1) for place in places]},
         "hovertext": [
             f"{preparations[place]}<br>clarity {trials[place].clarity:.1f}{leaks[place]}" for place in places

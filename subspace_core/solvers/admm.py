@@ -17,22 +17,20 @@ from subspace_core.solvers.kernels import inner, kernel
 from subspace_core.solvers.lasso import STAGE
 from subspace_core.solvers.threads import CORES, map_blocks
 
-_TOLERANCE = 2e-4
+# Every run takes all its steps. The reference may stop sooner, but by a rule over all rows, which blocks cannot share.
 _UPDATES = {"noise": 199, "sparse": 149}
 _REWEIGHTING = {"noise": (1e-3, 0.02), "sparse": (9e-3, 2.7e-4)}  # Xu, Xu, Chen and Ruan's ε₁ and ε₂
 
 
 @inner
-def _shrink(A: Array, M: Array, U: Array, bar: float, softness: float) -> float:
-    """B = soft(A + U) and U += A − B, where M holds B − U. Return the largest (A − B)²."""
-    gap, flat, tilt, soft = np.float32(0), np.float32(bar), np.float32(softness > 0), np.float32(softness or 1)
+def _shrink(A: Array, M: Array, U: Array, bar: float, softness: float) -> None:
+    """B = soft(A + U) and U += A − B, where M holds B − U."""
+    flat, tilt, soft = np.float32(bar), np.float32(softness > 0), np.float32(softness or 1)
     for j in range(len(A)):
         limit = flat / (tilt * abs(M[j] + U[j]) + soft)
         value = A[j] + U[j]
         dual = min(max(value, -limit), limit)
-        gap = max(gap, (dual - U[j]) * (dual - U[j]))
         M[j], U[j] = value - dual - dual, dual
-    return float(gap)
 
 
 @kernel
@@ -47,33 +45,23 @@ def _update(
     bar: float,
     softness: float,
     published: bool,
-) -> float:
-    """Everything but the linear step. Return the largest squared violation of a row's constraints."""
-    worst, error_weight, dual_weight, exact = 0.0, columns[0], columns[1], columns[2]
+) -> None:
+    """Everything but the linear step."""
+    error_weight, dual_weight, exact = columns[0], columns[1], columns[2]
     for row in range(len(A)):
         own, x, y = start + row, X[start + row], Y[row]
-        Q, V, errors, error_duals, new_errors = (
-            cells[0, row],
-            cells[1, row],
-            cells[2, row],
-            cells[3, row],
-            cells[4, row],
-        )
+        Q, errors, error_duals, new_errors = cells[0, row], cells[1, row], cells[2, row], cells[3, row]
         diagonal = A[row, own]
         own_dual = np.float32(0) if published else links[1, row, own] + diagonal
         A[row, own] = links[1, row, own] = 0
-        gap = _shrink(A[row], links[0, row], links[1, row], bar, softness)
+        _shrink(A[row], links[0, row], links[1, row], bar, softness)
         links[0, row, own], links[1, row, own] = -own_dual, own_dual
         for i in range(len(x)):
             new_errors[i] = errors[i] + y[i] * error_weight[i]
-        gap = max(gap, _shrink(new_errors, errors, error_duals, bar, softness))
-        dropped, miss = diagonal if published else np.float32(0), np.float32(0)
+        _shrink(new_errors, errors, error_duals, bar, softness)
+        dropped = diagonal if published else np.float32(0)
         for i in range(len(x)):
-            dual = dual_weight[i] * y[i] + exact[i] * dropped * x[i]
-            miss += (dual - V[i]) * (dual - V[i])
-            V[i], Q[i] = dual, x[i] + dual - errors[i] * error_weight[i]
-        worst = max(worst, gap, float(diagonal - dropped) ** 2, float(miss))
-    return worst
+            Q[i] = x[i] + dual_weight[i] * y[i] + exact[i] * dropped * x[i] - errors[i] * error_weight[i]
 
 
 def _linear_step(X: Array, slack: Array) -> Callable[[Array, Array], tuple[Array, Array]]:
@@ -133,14 +121,13 @@ def admm_representation(X: Array, alpha: float, error: str, affine: bool, reweig
 
     def express(start: int, stop: int) -> Sparse:
         links = np.zeros((2, stop - start, len(X)), np.float32)
-        cells = np.zeros((5, stop - start, X.shape[1]), np.float32)
+        cells = np.zeros((4, stop - start, X.shape[1]), np.float32)
         cells[0] = points[start:stop]
         for step in range(_UPDATES[error]):
             report(STAGE)
             softness, height = _REWEIGHTING[error] if reweight and step else (0.0, 1.0)
             A, Y = project(cells[0], links[0])
-            if _update(points, start, A, Y, links, cells, columns, height / alpha, softness, published) < _TOLERANCE**2:
-                break
+            _update(points, start, A, Y, links, cells, columns, height / alpha, softness, published)
         return sparse.csr_array(links[0] + links[1], dtype=float)
 
     blocks = CORES * math.ceil(len(X) / (CORES * min(320, max(2**21 // len(X), 32))))

@@ -6,6 +6,7 @@ what is still missing (the method of multipliers), which ends after a few moves.
 """
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 from scipy import sparse
@@ -15,9 +16,10 @@ from subspace_core.progress import report
 from subspace_core.solvers.active_set import FORBIDDEN, Problem, new_problem, solve
 from subspace_core.solvers.kernels import dot_rows, gram_rows, inner, insert_sorted, kernel, subtract_rows
 from subspace_core.solvers.lasso import STAGE
-from subspace_core.solvers.threads import map_blocks
+from subspace_core.solvers.threads import map_blocks, serial_blas
 
 _NEW = 24  # atoms that may join a pool in one round
+_ALL_IN_POOL = 1000  # so few atoms share one Gram matrix
 _MISS = 1e-10  # of an exact column, for points of about unit length
 _REWEIGHTINGS = 3
 
@@ -66,13 +68,14 @@ def _improve(
     penalties: Array,
     ridges: Array,
     fresh: bool,
+    whole: bool,
     p: Problem,
     places: Array,
     Z: Array,
     excess: Array,
     new: Array,
 ) -> None:
-    """One round for each of `rows`. Those that are solved become −1."""
+    """One round for each of `rows`. Those that are solved become −1. If `whole`, the pool is all the atoms."""
     width = atoms.shape[1]
     for turn in range(len(rows)):
         row = rows[turn]
@@ -89,7 +92,13 @@ def _improve(
                 solved = False
                 for i in range(width):
                     aim[i] += exact[i] * (residual[i] - aim[i] + point[i])
-            if move == 0:
+            if move == 0 and whole:
+                for a in range(size):
+                    p.active[a] = p.pool[a]
+                pool = len(atoms)
+                for a in range(pool):
+                    c[a], p.pool[a], p.penalty[a] = 0.0, a, penalties[row, a]
+            elif move == 0:
                 for a in range(pool):
                     c[p.pool[a]] = 0.0
                     for i in range(width):
@@ -110,7 +119,7 @@ def _improve(
                 c[p.pool[p.active[a]]] = p.coefficient[a]
 
 
-def _express_block(program: Program, start: int, stop: int) -> Sparse:
+def _express_block(program: Program, gram: Array | None, start: int, stop: int) -> Sparse:
     atoms, own = program.atoms, (np.arange(stop - start), np.arange(start, stop))
     seen = np.ones((stop - start, atoms.shape[1])) if program.observed is None else program.observed[start:stop]
     points = atoms[start:stop] * seen
@@ -122,9 +131,10 @@ def _express_block(program: Program, start: int, stop: int) -> Sparse:
         strengths[own] = 0
         penalty = strengths.max(axis=1) / program.alpha
     rank = min(len(atoms), max(atoms.shape[1], 1000 * bool(program.ridge)))
-    room = rank + _NEW + 1
-    problem, C = new_problem(room, rank), np.zeros((len(points), len(atoms)))
-    buffers = np.arange(room), np.empty((room, atoms.shape[1])), np.empty(_NEW), np.empty(_NEW, int)
+    room, whole = rank + _NEW + 1, gram is not None
+    problem, C = new_problem(len(atoms) if whole else room, rank, gram), np.zeros((len(points), len(atoms)))
+    pooled = atoms if whole else np.empty((room, atoms.shape[1]))
+    buffers = whole, problem, np.arange(len(pooled)), pooled, np.empty(_NEW), np.empty(_NEW, int)
     for _ in range(1 + _REWEIGHTINGS * program.reweight):
         softness = 0.5 * np.abs(C).max(axis=1, keepdims=True) + 1e-100
         penalties = penalty[:, None] * softness / (np.abs(C) + softness)
@@ -133,7 +143,7 @@ def _express_block(program: Program, start: int, stop: int) -> Sparse:
         for turn in range(50 + rank):  # far more than it takes
             report(STAGE)
             correlations, ridges = state[3, rows] @ atoms.T, penalty * program.ridge
-            _improve(atoms, exact, state, C, rows, correlations, penalties, ridges, turn == 0, problem, *buffers)
+            _improve(atoms, exact, state, C, rows, correlations, penalties, ridges, turn == 0, *buffers)
             if not len(rows := rows[rows >= 0]):
                 break
     C = C[:, : program.count]
@@ -144,4 +154,7 @@ def solve_program(program: Program) -> Sparse:
     """Return each point's coefficients on the points."""
     program = replace(program, atoms=np.array(program.atoms, float, order="C"))
     size = int(np.clip(program.count // 4, 32, 128 if program.count < 20_000 else 32))
-    return sparse.vstack(map_blocks(lambda *rows: _express_block(program, *rows), program.count, size, STAGE), "csr")
+    few = len(program.atoms) <= _ALL_IN_POOL and program.observed is None and not program.ridge
+    with serial_blas():
+        gram = program.atoms @ program.atoms.T if few else None
+    return sparse.vstack(map_blocks(partial(_express_block, program, gram), program.count, size, STAGE), "csr")

@@ -6,7 +6,8 @@ Three rules choose:
 3. Tracks and video have a structure that is known, so their own methods win.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import KW_ONLY
 from typing import Any
 
@@ -14,30 +15,23 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from subspace_core import limits
-from subspace_core.cluster.auto import judge, portfolio, trials
+from subspace_core.cluster.auto import trials
+from subspace_core.cluster.auto.search import Search
 from subspace_core.cluster.estimator import Clustering
 from subspace_core.data import preparation
 from subspace_core.data.dataset import Dataset
 from subspace_core.errors import InputError
 from subspace_core.estimator import fields_as_parameters
-from subspace_core.progress import within
 from subspace_core.result import Fit, Trial
 from subspace_core.runner import run
 
 Choice = tuple[tuple[Trial, ...], Trial, str]  # the ranking, the one taken, and why
-_COUNTS_TRIED = 3
-_BEYOND_DOUBT = 50  # a clarity that ends the search
-_HOPELESS = 1.7  # times the best preparation's leak, on the first graph
 _OWN_METHODS = {"tracks": "motion", "video": "shots"}
-
-
-def _cost(trial: Trial) -> float:
-    return (trial.leak or 1.0) * judge.handicap(trial.labels)
 
 
 def _ranked(contests: dict[Any, list[Trial]]) -> tuple[Trial, ...]:
     """Each contest's winner by clarity, then the others. Of trials with equal clusters, only the first."""
-    orders = sorted((sorted(each, key=_cost) for each in contests.values()), key=lambda order: -order[0].clarity)
+    orders = sorted((sorted(each, key=trials.cost) for each in contests.values()), key=lambda order: -order[0].clarity)
     others = sorted((trial for order in orders for trial in order[1:]), key=lambda trial: -trial.clarity)
     unique: dict[bytes, Trial] = {}
     for trial in [order[0] for order in orders] + others:
@@ -62,55 +56,6 @@ def _choice(contests: dict[Any, list[Trial]], rank: int) -> Choice:
     return ranking, ranking[rank - 1], _why(ranking[rank - 1], rank, sum(map(len, contests.values())))
 
 
-def _attempts(failures: list[InputError], work: Callable[..., Any], *arguments: Any) -> Iterator[Any]:
-    """Yield what `work` returns, or nothing if it refuses this data: other candidates may still take it."""
-    try:
-        yield work(*arguments)
-    except InputError as error:
-        failures.append(error)
-
-
-def _search(data: Dataset, prepare: str, n_clusters: int | None, seed: int) -> Iterator[tuple[float, Any, list[Trial]]]:
-    """Yield the share of the work done, a contest, and more trials for it."""
-    families, clearest, likeliest = portfolio.families(data, prepare), 0.0, 0
-    failures: list[InputError] = []
-
-    def graphs_of(family: portfolio.Family, settings: tuple[portfolio.Setting, ...]) -> list[trials.Built]:
-        graphs: list[trials.Built] = []
-        for setting in settings:
-            if not (graphs and graphs[-1].fits_noise):
-                graphs += _attempts(failures, trials.build, data, family.prepare, setting, n_clusters)
-        return graphs
-
-    if data.image_shape and len(families) > 1:
-        with within("Comparing preparations", 0.0):
-            scouts = [(family, built) for family in families for built in graphs_of(family, family.settings[:1])]
-            count = n_clusters or max(trials.likely_counts([built for _, built in scouts], 1), default=2)
-            leaks = {family.prepare: trials.first_impression(built, count, seed) for family, built in scouts}
-        families = [family for family, _ in scouts if leaks[family.prepare] <= _HOPELESS * min(leaks.values())]
-        families.sort(key=lambda family: leaks[family.prepare])
-    with within("Finding the number of clusters", 0.0):
-        known = n_clusters or (None if data.image_shape else trials.subspace_count(data, prepare))
-        counts = [known] if known else None
-        voters = [] if counts else [built for family in families for built in graphs_of(family, family.settings)]
-        counts = counts or trials.likely_counts(voters, _COUNTS_TRIED)
-    for place, family in enumerate(families):
-        if clearest > _BEYOND_DOUBT:
-            return
-        with within(f"Trying graphs on {preparation.describe(family.prepare)}", place / (len(families) + 0.5)):
-            graphs = graphs_of(family, family.settings)
-            for count in counts if graphs else ():
-                for found in _attempts(failures, trials.graph_trials, family, graphs, count, seed):
-                    clearest, likeliest = max((clearest, likeliest), (min(found, key=_cost).clarity, count))
-                    yield (place + 1) / (len(families) + 0.5), (repr(family.settings), count), found
-    if not clearest:
-        raise failures[0]
-    for start in portfolio.flat_starts(data, clearest) if clearest < _BEYOND_DOUBT else ():
-        with within("Trying flats", len(families) / (len(families) + 0.5)):
-            for flats in _attempts(failures, trials.flat_trial, data, prepare, start, likeliest, seed):
-                yield 1.0, start, [flats]
-
-
 def fit(
     data: Dataset, prepare: str, offer: Callable[..., None], n_clusters: int | None, rank: int, random_state: int
 ) -> Choice:
@@ -119,11 +64,11 @@ def fit(
     if method == "shots" or (method and len(data) <= limits.PAIRWISE_POINTS and preparation.keeps_columns(prepare)):
         seed = {"random_state": random_state} if method == "motion" else {}
         steps = preparation.spell_out(data, prepare, True)
-        for own, _, _ in _attempts([], lambda: trials.fit_of(data, method, steps, n_clusters=n_clusters, **seed)):
-            return _choice({method: [own]}, 1)
+        with suppress(InputError):  # too few columns, say; the portfolio may still cope
+            return _choice({method: [trials.fit_of(data, method, steps, n_clusters=n_clusters, **seed)[0]]}, 1)
     contests: dict[Any, list[Trial]] = {}
     leader = None
-    for done, contest, found in _search(data, prepare, n_clusters, random_state):
+    for done, contest, found in Search(data, prepare, n_clusters, random_state).run():
         contests.setdefault(contest, []).extend(found)
         choice = _choice(contests, 1)
         if choice[1] is not leader and done < 1 and rank == 1:

@@ -13,6 +13,7 @@ from subspace_core.cluster.assemble import distinct_points
 from subspace_core.cluster.auto import judge
 from subspace_core.cluster.auto.portfolio import Family, Setting
 from subspace_core.cluster.counting import subspace_dimensions
+from subspace_core.cluster.merging import merge_parts
 from subspace_core.cluster.spectral_cut import Graph, estimate_cluster_count, partition, spectrum_for
 from subspace_core.data import preparation
 from subspace_core.data.dataset import Dataset
@@ -24,6 +25,7 @@ from subspace_core.solvers.threads import map_blocks
 from subspace_core.stages import Stage
 
 _CUTS = ("direct", "merge")
+_MOST_PARTS = 70
 _NAMES = {"spectral": "neighbour graph", "ssc": "SSC", "lsr": "LSR", "smce": "SMCE", "mppca": "mixture of flats"}
 
 
@@ -72,6 +74,12 @@ def likely_counts(graphs: list[Built], most: int) -> list[int]:
     return [count for count, weight in votes.most_common(most) if 4 * weight > max(votes.values())]
 
 
+def community_count(built: Built, seed: int) -> int:
+    """The number of clusters at which the modularity peaks."""
+    parts = partition(built.graph, min(_MOST_PARTS, max(built.graph.linked // 6, 1)), "direct", seed).value.labels
+    return int(merge_parts(built.graph.affinity.value, parts, 1, least=1.0).max()) + 1
+
+
 def subspace_count(data: Dataset, prepare: str) -> int | None:
     """The number of subspaces, if the points plainly lie on some."""
     points = _points(data, "lsr", preparation.spell_out(data, prepare, True))
@@ -85,8 +93,14 @@ def _title(method: str, parameters: dict[str, Any]) -> str:
     return _NAMES.get(method, METHODS[method].title.lower()) + f" ({', '.join(details)})" * bool(details)
 
 
+def cost(trial: Trial) -> float:
+    """What decides among cuts of the same graphs."""
+    return (trial.leak or 1.0) * judge.handicap(trial.labels)
+
+
 def first_impression(built: Built, count: int, seed: int) -> float:
     """The leak of one cut of one graph."""
+    count = min(count, built.graph.linked)
     return built.cut_of(built.labels(count, "direct", seed)) / count
 
 
