@@ -55,7 +55,9 @@ def main_panel(page: str, result: Result, clusters: Coloring | None, path: list[
         else:
             layout, dimensions = "Embedding", _embedding_dimensions(result)
             placement = placements.embedding_placement(result)
-        coloring = panels.coloring_control(page, result.data, clusters, result.details.get("neighbors_kept"))
+        coloring = panels.coloring_control(
+            page, result.data, [clusters] if clusters else [], result.details.get("neighbors_kept")
+        )
         lines = _graph(result) if layout == "Data" else path
     if layout == "Motion":
         panels.listing("main", layout, coloring)

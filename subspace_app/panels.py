@@ -56,15 +56,16 @@ def cluster_coloring(data: Dataset, labels: Array) -> Coloring:
     return coloring.by_cluster(labels, slots)
 
 
-def coloring_control(name: str, data: Dataset, clusters: Coloring | None, kept: Array | None = None) -> Coloring:
-    titles = {"cluster": "cluster"} if clusters else {}
+def coloring_control(name: str, data: Dataset, found: Sequence[Coloring] = (), kept: Array | None = None) -> Coloring:
+    """`found` are the colourings by the result, the first being the default."""
+    titles = {f"found:{place}": each.title for place, each in enumerate(found)}
     titles |= {"label": data.label_name} if data.y is not None else {"none": "nothing"}
     titles |= {} if kept is None else {"kept": "neighbours kept"}
     titles |= {f"meta:{column}": column for column in data.meta if column != data.label_name or data.y is None}
     titles |= {f"feature:{place}": title for place, title in enumerate(data.feature_names[:_MOST_COLUMNS])}
     # Streamlit tells options apart by their text, so a column that is called "cluster" needs another.
     shown = dict(zip(titles, unique_names(f"Colour: {title}" for title in titles.values()), strict=True))
-    key = state.key(f"color-{name}-{bool(clusters)}-{kept is None}")
+    key = state.key(f"color-{name}-{len(found)}-{kept is None}")
     kind, _, column = st.selectbox(
         "Colour by", shown, format_func=shown.__getitem__, key=key, width=200, **BARE
     ).partition(":")
@@ -74,7 +75,7 @@ def coloring_control(name: str, data: Dataset, clusters: Coloring | None, kept: 
         return coloring.by_meta(data, column)
     if kind == "feature":
         return coloring.by_feature(data, int(column))
-    return clusters if kind == "cluster" and clusters else label_coloring(data)
+    return found[int(column)] if kind == "found" else label_coloring(data)
 
 
 def cloud(
@@ -85,6 +86,7 @@ def cloud(
     wrong: Array | None = None,
     lines: Sequence[Lines] = (),
     series: str = "",
+    ring_name: str = "wrong",
 ) -> None:
     """A scatter plot. Placements of one `series` keep their orientation from one result to the next."""
     memory = state.session().memory
@@ -92,7 +94,7 @@ def cloud(
         if (name, series) in memory:
             placement = steady.steady_placement(placement, dimensions, memory[name, series])
         memory[name, series] = steady.on_screen(placement, dimensions)
-    figure = scatter(placement, colors, dimensions, wrong, lines)
+    figure = scatter(placement, colors, dimensions, wrong, lines, ring_name)
     for trace in figure["data"]:
         if trace["mode"] == "lines":  # the browser has the points' places already, and needs only the rows
             trace.update(x=None, y=None, z=None)

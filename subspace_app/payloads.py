@@ -89,6 +89,10 @@ def points(data: Dataset, coloring: Coloring, result: Result | None) -> dict[str
     if result.labels is not None:
         content["columns"].append({"name": "cluster", "values": result.labels})
         content["wrong"] = wrong_rows(data.classes[0], result.labels)
+    if result.scores is not None and result.is_outlier is not None:
+        content["columns"].append({"name": "score", "values": result.scores.round(3)})
+        content["columns"].append({"name": "outlier", "values": result.is_outlier, "names": ["no", "yes"]})
+        content["ranking"] = np.argsort(-result.scores, kind="stable")
     if result.embedding is not None:
         axes = result.embedding[:, :3].astype(np.float32).T
         content["axes"] = [{"name": f"dim{place + 1}", "values": axis} for place, axis in enumerate(axes)]

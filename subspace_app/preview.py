@@ -22,7 +22,7 @@ def preview(data: Dataset, prepare: str) -> None:
     placement = points_placement(points, preparation.column_names(data, steps))
     with panels.bar():
         dimensions = panels.dimensions_control("preview", placement)
-        coloring = panels.coloring_control("preview", data, None)
+        coloring = panels.coloring_control("preview", data)
         st.page_link(ROOT / "pages/embed.py", label="Embed", icon=":material/arrow_forward:", icon_position="right")
         st.page_link(ROOT / "pages/cluster.py", label="Cluster", icon=":material/arrow_forward:", icon_position="right")
     panels.cloud("preview", placement, coloring, dimensions)

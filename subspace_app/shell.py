@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from subspace_app import ASSETS, ROOT
+from subspace_app import ASSETS, ROOT, state
+from subspace_core.wording import counted
 
 st.set_page_config("Subspace Explorer", str(ASSETS / "icon.svg"), layout="wide", initial_sidebar_state=280)
 st.logo(str(ASSETS / "logo.svg"), icon_image=str(ASSETS / "icon.svg"), size="large")
@@ -11,7 +12,13 @@ pages = [
     st.Page(ROOT / "pages/data.py", title="Data", icon=":material/dataset:"),
     st.Page(ROOT / "pages/embed.py", title="Embed", icon=":material/scatter_plot:"),
     st.Page(ROOT / "pages/cluster.py", title="Cluster", icon=":material/workspaces:", url_path="home", default=True),
+    st.Page(ROOT / "pages/outliers.py", title="Outliers", icon=":material/troubleshoot:"),
 ]
 # The default page's address is "/", so a hidden page leads there from "/cluster".
 alias = st.Page(lambda: st.switch_page(pages[2]), title="Cluster", url_path="cluster", visibility="hidden")
-st.navigation([*pages, alias], position="top").run()
+page, session = st.navigation([*pages, alias], position="top"), state.session()
+state.enter_page(sees_outliers=page.title == "Outliers")
+if session.ordinary is not None:
+    label = f"Bring back {counted(len(session.kept) - len(session.ordinary), 'outlier')}"
+    st.sidebar.button(label, on_click=state.leave_out, args=(None,), icon=":material/undo:", width="stretch")
+page.run()

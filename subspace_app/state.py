@@ -25,7 +25,18 @@ class Session:
     opened: int = 0  # how many datasets were opened. It is part of the keys of widgets that start afresh with each.
     problem: str = ""  # why the last dataset asked for did not open
     settings: dict[str, Any] = field(default_factory=dict)  # what `whole` and `kept` were made with
-    memory: dict[Any, Any] = field(default_factory=dict)  # all that holds only for `kept`: selection, colours, results
+    ordinary: Dataset | None = None  # `kept` without its outliers, if the user has left them out
+    sees_outliers: bool = False  # the open page works on all of `kept` even so
+    memories: dict[bool, dict[Any, Any]] = field(default_factory=dict)
+
+    @property
+    def data(self) -> Dataset:
+        return self.kept if self.sees_outliers or self.ordinary is None else self.ordinary
+
+    @property
+    def memory(self) -> dict[Any, Any]:
+        """All that holds only for `data`: selection, colours, results."""
+        return self.memories.setdefault(self.data is self.kept, {})
 
 
 def launch_path() -> Path | None:
@@ -43,7 +54,21 @@ def session() -> Session:
 
 
 def dataset() -> Dataset:
-    return session().kept
+    return session().data
+
+
+def enter_page(sees_outliers: bool) -> None:
+    current = session()
+    if current.ordinary is not None and sees_outliers != current.sees_outliers:
+        current.memory.pop("selection", None)  # the browser drops it too, when the rows change
+    current.sees_outliers = sees_outliers
+
+
+def leave_out(flags: Array | None) -> None:
+    """Hide the flagged rows of `kept` from the other pages, or with None bring them back."""
+    current = session()
+    current.ordinary = None if flags is None else current.kept.subset(~flags)
+    current.memories.pop(False, None)
 
 
 def key(name: str) -> str:
@@ -67,7 +92,7 @@ def open_source(source: Source) -> None:
 def keep(data: Dataset) -> None:
     current = session()
     if data.digest != current.kept.digest:
-        current.memory = {}
+        current.memories, current.ordinary = {}, None
     current.kept = data
 
 

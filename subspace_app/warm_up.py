@@ -10,7 +10,14 @@ import subspace_core as sc
 def _warm_up() -> None:
     sc.run(sc.generate("three-subspaces"), "ssc")
     wide = sc.generate("subspaces", ambient_dim=40, n_points=8)
-    for method in ("pca", "ssc", "isomap", "smce", "auto-cluster"):  # between them they use the common kernels
+    for method in (
+        "pca",
+        "ssc",
+        "isomap",
+        "smce",
+        "auto-cluster",
+        "auto-outliers",
+    ):  # between them they use the common kernels
         sc.run(wide, method)
 
 

@@ -1,17 +1,23 @@
-"""The Embed and Cluster pages: a method and its parameters at the side, and linked views of the result."""
+"""The Embed, Cluster and Outliers pages: a method and its parameters at the side, and linked views of the result."""
 
 import html
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
-from subspace_app import clouds, controls, linked, panels, running, state, text
-from subspace_core.export.table import completed_table, csv_text, result_table
+from subspace_app import clouds, controls, linked, outlier_panels, panels, running, state, text
+from subspace_core.data.preparation import can_undo
+from subspace_core.export.table import csv_text, mended_table, result_table
 from subspace_core.figures import views_of
 from subspace_core.measures import MEASURES
 from subspace_core.result import Result
 
 _EMBEDDING_ONLY = ("trustworthiness", "continuity", "intrinsic_dimension")
+_MENDED = {
+    "completed": "The data with its gaps filled from the subspaces.",
+    "repaired": "The data with its corrupt cells replaced.",
+}
 _CLUSTERS_ONLY = ("clustering_error", "ari", "nmi", "inside_weight", "eigengap")
 
 
@@ -37,17 +43,25 @@ def _downloads(result: Result) -> None:
         table = result_table(result)
         return csv_text(table.iloc[rows] if only_selected else table).encode()
 
+    details: dict[str, Any] = dict(result.details)
+
+    def mended(key: str) -> bytes:
+        return csv_text(mended_table(result, details[key])).encode()
+
     button = partial(st.download_button, mime="text/csv", on_click="ignore", icon=":material/download:", size="small")
-    if "completed" in result.details:
-        help = "The data with its gaps filled from the subspaces."
-        button("Completed", lambda: csv_text(completed_table(result)).encode(), "completed.csv", help=help)
+    for key in details.keys() & _MENDED.keys() if can_undo(result.data, result.used["prepare"]) else ():
+        button(key.title(), partial(mended, key), f"{key}.csv", help=_MENDED[key])
     if len(rows):
         button("Selection", partial(content, True), f"selection-{name}")
-    button("CSV", partial(content, False), name, help="Every row, with its other columns, cluster and coordinates.")
+    button("CSV", partial(content, False), name, help="Every row, with its other columns, and what was found for it.")
 
 
 def _views(page: str, result: Result) -> None:
     data = result.data
+    if page == "outliers":
+        _summary(page, result)
+        outlier_panels.show(result, partial(_downloads, result))
+        return
     clusters = None if result.labels is None else panels.cluster_coloring(data, result.labels)
     views = {view.title: view for view in views_of(result)}
     _summary(page, result)
@@ -80,9 +94,11 @@ def workbench(yields: str) -> None:
     with st.container(key="run-status"):
         run = running.result_for(yields, method, prepare, parameters)
     if run.result is not None:
-        if run.current and method.chooses:
-            with handover:
+        with handover:
+            if run.current and method.chooses:
                 controls.take_over_button(yields, run.result)
+            if run.current and yields == "outliers":
+                outlier_panels.leave_out_button(run.result)
         with st.container(key="views" if run.current or run.rest else "views-outdated", gap="xsmall"):
             _views(yields, run.result)
     if run.rest:

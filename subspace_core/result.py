@@ -30,6 +30,14 @@ class Trial:
     leak: float | None  # the share of a cluster's links that leave it; None for a fit of flats
 
 
+@dataclass(frozen=True)
+class Reason:
+    """Why a point is odd, column by column, in prepared units."""
+
+    expected: Array
+    parts: Array  # each column's part of the squared distance
+
+
 class Details(TypedDict, total=False):
     """The extras that explain a result. `figures.VIEWS` draws them."""
 
@@ -37,6 +45,12 @@ class Details(TypedDict, total=False):
     completed: Array  # the data with its gaps filled
     trials: tuple[Trial, ...]  # the best first
     surprises: Array  # how much each gap between frames looks like a cut
+    score_distances: Array  # how far out each point is inside the subspace
+    orthogonal_distances: Array  # and how far off it
+    cutoffs: tuple[float, float]  # of those two
+    low_rank: Array  # of the prepared points
+    corrupt: Array  # which cells are wrong
+    repaired: Array  # the data with those cells replaced
     spectrum: Array  # the normalised Laplacian's smallest eigenvalues, rising
     spectral_coordinates: Array  # the points that k-means sees in a spectral cut
     dimensions: Array  # of each cluster
@@ -71,6 +85,8 @@ class Fit:
     is_outlier: Array | None = None
     affinity: Sparse | None = None
     place: Callable[[Array], Array] | None = None  # embeds new points that are prepared like the old
+    score: Callable[[Array], Array] | None = None  # scores such points
+    explain: Callable[[int], Reason] | None = None  # says why a row has its score
     measures: dict[str, float] = field(default_factory=dict)
     notes: tuple[str, ...] = ()
     details: Details = field(default_factory=Details)

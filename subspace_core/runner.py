@@ -54,9 +54,10 @@ def _choose(data: Dataset, entry: Method, prepare: str, values: dict[str, Any], 
 
 def _fit(data: Dataset, entry: Method, prepare: str, values: dict[str, Any]) -> Result:
     from subspace_core.measures.agreement import agreement  # brings in scikit-learn, which is slow to import
+    from subspace_core.measures.detection import detection
     from subspace_core.measures.embedding import with_quality
 
-    steps = preparation.spell_out(data, prepare, entry.linear)
+    steps = preparation.spell_out(data, prepare, entry.linear, "outliers" in entry.yields)
     recipe = {"method": entry.id, "prepare": steps, **values}
     points, notes = preparation.points_for(data, steps, entry.linear, entry.takes_gaps)
     distances = data.X if data.kind == "distances" and steps == "none" else None
@@ -71,7 +72,12 @@ def _fit(data: Dataset, entry: Method, prepare: str, values: dict[str, Any]) -> 
     if "completed" in fit.details:
         points = Stage(fit.details["completed"], (points.key, *recipe.values()))
         fit.details["completed"] = np.where(np.isnan(data.X), preparation.undo(data, steps, points.value), data.X)
+    if "repaired" in fit.details and preparation.can_undo(data, steps):
+        fit.details["repaired"] = np.where(
+            fit.details["corrupt"], preparation.undo(data, steps, fit.details["repaired"]), data.X
+        )
     measures = fit.measures | ({} if fit.labels is None else agreement(data.classes[0], fit.labels))
+    measures |= {} if fit.scores is None else detection(data, fit.scores)
     return Result(
         **vars(fit)
         | {

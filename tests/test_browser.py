@@ -270,3 +270,22 @@ def test_tracks_play_and_a_video_has_a_timeline(browser, address):
     app.view("below").click(position={"x": 60, "y": 60})
     app.settle()
     assert app.selected_counts() == {(film.y == 0).sum()}
+
+
+def test_outliers_are_explained_left_out_and_brought_back(browser, address, tmp_path):
+    rows = "".join(f"r{row},{row + row % 3 / 9},{2000 * row}\n" for row in range(60))
+    app = uploaded(browser, address, tmp_path, f"id,<b>metres,grams\n{rows}odd,30,20000\n")
+    app.go("Outliers")
+    assert app.measure("flagged") == 1 and "odd" in app.view("below").locator("tbody tr").first.inner_text()
+    assert "row 61" in app.view("side").inner_text() and "20,000, expected" in app.view("side").inner_text()
+    app.page.mouse.click(*app.spot(59))
+    app.settle()
+    assert "row 60" in app.view("side").inner_text() and "<b>metres" in app.view("side").inner_text()
+    assert pd.read_csv(app.download()).query("is_outlier")["id"].tolist() == ["odd"]
+    app.press("Leave out 1 outlier")
+    app.drag("Threshold", 0.3)
+    assert app.measure("flagged") > 1
+    app.go("Embed")
+    assert len(pd.read_csv(app.download())) == 60
+    app.press("Bring back 1 outlier")
+    assert len(pd.read_csv(app.download())) == 61

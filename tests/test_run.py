@@ -18,6 +18,10 @@ from tests.common import QUICK, normal, seeds
 WITH_ESTIMATOR = [method for method in sc.METHODS.values() if method.estimator]
 
 
+def outcome(result):
+    return result.scores if result.embedding is None else result.embedding
+
+
 def stages_run(data, method, **parameters):
     seen = set()
     sc.run(data, method, progress=lambda progress: seen.add(progress.stage), **parameters)
@@ -87,12 +91,13 @@ def test_the_recipe_repeats_the_run(method):
     again = sc.run(data, **json.loads(json.dumps(first.recipe)))
     np.testing.assert_array_equal(again.embedding, first.embedding)
     np.testing.assert_array_equal(again.labels, first.labels)
+    np.testing.assert_array_equal(again.scores, first.scores)
 
 
 @pytest.mark.parametrize("method", [name for name, method in QUICK.items() if "classes" not in method.reads])
 def test_labels_steer_no_unsupervised_method(method):
     data = sc.generate("blobs", n_points=60, ambient_dim=5, noise=0.3)
-    np.testing.assert_array_equal(sc.run(data, method).embedding, sc.run(data.replace(y=None), method).embedding)
+    np.testing.assert_array_equal(outcome(sc.run(data, method)), outcome(sc.run(data.replace(y=None), method)))
 
 
 @pytest.mark.parametrize("method", WITH_ESTIMATOR, ids=lambda method: method.id)
@@ -104,6 +109,11 @@ def test_an_estimator_gives_what_run_gives(method):
     )
     if "clusters" in method.yields:
         np.testing.assert_array_equal(pipeline.fit_predict(data.X), result.labels)
+    elif "outliers" in method.yields:
+        np.testing.assert_array_equal(
+            pipeline.fit_predict(data.X) < 0, result.is_outlier | (result.scores == result.scores.max())
+        )
+        np.testing.assert_allclose(pipeline[-1].scores_, result.scores, rtol=1e-3)
     else:
         np.testing.assert_allclose(pipeline.fit_transform(data.X, data.y), result.embedding, atol=1e-6)
 
@@ -134,7 +144,7 @@ def test_awkward_data_gives_a_finite_result_or_a_sentence(method, seed, rows, co
     except sc.InputError as error:
         assert ";" in str(error)
         return
-    assert len(result.embedding) == rows and np.isfinite(result.embedding).all()
+    assert len(outcome(result)) == rows and np.isfinite(outcome(result)).all()
     assert np.isfinite(list(result.measures.values())).all()
 
 

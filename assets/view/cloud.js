@@ -46,8 +46,10 @@ export class Cloud extends View {
     this.axes = ["xaxis", "yaxis", "zaxis"].slice(0, this.marks.position.length).map((name) => (figure.layout.scene ?? figure.layout)[name]);
     const captions = figure.layout.annotations;
     const tight = this.marks.position.map((values, a) => extent([...extent(values), ...captions.map((caption) => caption["xy"[a]])]));
-    const margin = 0.04 * (Math.max(...tight.map(([low, high]) => high - low)) || 1);
-    this.ranges = tight.map(([low, high]) => [low - margin, high + margin]);
+    this.stretched = !this.solid && !figure.layout.yaxis.scaleanchor;
+    const widest = Math.max(...tight.map(([low, high]) => high - low));
+    const margins = tight.map(([low, high]) => 0.04 * ((this.stretched ? high - low : widest) || 1));
+    this.ranges = tight.map(([low, high], a) => [low - margins[a], high + margins[a]]);
     if (!before || wasSolid !== this.solid) {
       this.reset(false);
       this.use(this.solid ? "move" : "lasso");
@@ -94,7 +96,7 @@ export class Cloud extends View {
     this.paint();
   }
 
-  // Screen x, screen y and nearness as linear functions of the data, with one scale for all axes.
+  // Screen x, screen y and nearness as linear functions of the data, with one scale for all axes unless stretched.
   projection() {
     const { yaw, pitch } = store.camera;
     const [c, s, cp, sp] = [Math.cos(yaw), Math.sin(yaw), Math.cos(pitch), Math.sin(pitch)];
@@ -103,7 +105,7 @@ export class Cloud extends View {
     const [width, height] = [this.area.right - this.area.left, this.area.bottom - this.area.top];
     const across = Math.hypot(x, y);
     const fit = this.solid ? Math.min((width - 85) / across, (height - 14) / (0.94 * z + 0.34 * across)) : Math.min(width / x, height / y);
-    const matrix = turn.map((row) => row.map((part, a) => part * fit * this.zoom * (this.axes[a].autorange === "reversed" ? -1 : 1)));
+    const matrix = turn.map((row) => row.map((part, a) => part * (this.stretched ? [width / x, height / y][a] : fit) * this.zoom * (this.axes[a].autorange === "reversed" ? -1 : 1)));
     const middle = this.ranges.map(([low, high]) => (low + high) / 2);
     const origin = [this.centre[0] + this.pan[0], this.centre[1] + this.pan[1], 0];
     return { matrix, middle, origin };
@@ -136,6 +138,7 @@ export class Cloud extends View {
       pen.rect(this.area.left, 0, this.area.right - this.area.left + 6, this.area.bottom + 2);
       pen.clip();
     }
+    this.drawRules(pen, project);
     const lines = this.content.data.filter((trace) => trace.mode === "lines");
     for (const trace of lines) if (trace.line.width < 1) this.drawLines(pen, trace);
     this.drawMarks(pen);
@@ -148,6 +151,17 @@ export class Cloud extends View {
       Object.assign(pen, { fillStyle: "#2b8bcb28", strokeStyle: "#2b8bcb", lineWidth: 1.5 }).fill("evenodd");
       pen.stroke();
     }
+  }
+
+  drawRules(pen, project) {
+    const { left, right, top, bottom } = this.area;
+    pen.save();
+    for (const { x0, y0, yref, line: look } of this.content.layout.shapes ?? []) {
+      const [x, y] = project([x0, y0]);
+      Object.assign(pen, { strokeStyle: look.color, lineWidth: 1.5 }).setLineDash([5, 4]);
+      yref === "paper" ? line(pen, [x, top], [x, bottom]) : line(pen, [left, y], [right, y]);
+    }
+    pen.restore();
   }
 
   // `customdata` holds two rows and a gap for each line.

@@ -25,11 +25,12 @@ export class Gallery extends Listing {
     this.paint();
   }
 
-  // Selected images come first in their column. The others are mixed, so that the top rows are a fair sample.
+  // Selected images come first in their column. The others go by score, or are mixed so that the top rows are a fair sample.
   lay() {
     const { values, names } = this.content;
     const { width, height } = store.rows.sheet;
-    const scattered = (row) => (names.length > 1 ? (row * 0.6180339887) % 1 : row);
+    const scores = store.points?.columns.find(({ name }) => name === "score")?.values;
+    const scattered = (row) => (scores ? -scores[row] : names.length > 1 ? (row * 0.6180339887) % 1 : row);
     this.groups = names.map(() => []);
     values.forEach((group, row) => this.groups[group].push(row));
     for (const rows of this.groups) rows.sort((a, b) => (store.mask ? store.mask[b] - store.mask[a] : 0) || scattered(a) - scattered(b));
@@ -60,7 +61,8 @@ export class Gallery extends Listing {
 
   draw() {
     if (!store.rows?.sheet) return;
-    if (this.stale) this.lay();
+    if (this.stale || this.points !== store.points) this.lay();
+    this.points = store.points;
     const pen = Object.assign(this.pen(), { strokeStyle: "#ff4d2e", lineWidth: 2 });
     const { scrollLeft, scrollTop } = this.scroller;
     const [share, from, [width, height]] = [this.glide(), this.from ?? this.to, this.tile];

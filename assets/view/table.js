@@ -1,4 +1,4 @@
-// The rows as a table, selected ones first. Only those in sight exist in the page.
+// The rows as a table, selected ones first, and by score if there is one. Only those in sight exist in the page.
 import { Listing } from "./listing.js";
 import { store } from "./store.js";
 import { cell, element } from "./text.js";
@@ -22,9 +22,11 @@ export class Table extends Listing {
   draw() {
     if (!store.rows) return;
     const { numbers, meta, features, hidden, sheet } = store.rows;
-    this.order ??= [...store.selected.toSorted((a, b) => a - b), ...[...numbers.keys()].filter((row) => !store.mask?.[row])];
+    if (this.ordered !== store.points) [this.order, this.ordered] = [null, store.points];
+    const ranked = store.points?.ranking ?? numbers.keys();
+    this.order ??= [...ranked].sort((a, b) => (store.mask ? store.mask[b] - store.mask[a] : 0));
     const found = [...(store.points?.columns ?? []), ...(store.points?.axes ?? [])];
-    const columns = [{ name: "row", values: numbers }, ...meta, ...found, ...features];
+    const columns = [{ name: "row", values: numbers }, ...(store.points?.ranking ? [...found, ...meta] : [...meta, ...found]), ...features];
     if (hidden) columns.push({ name: `${hidden.toLocaleString("en")} more columns`, values: [], names: [] });
     const shown = Math.floor(this.scroller.clientHeight / LINE) - 1;
     const height = Math.min((numbers.length + 2) * LINE, 8e6); // browsers cap an element's height

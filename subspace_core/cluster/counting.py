@@ -65,14 +65,15 @@ def _dimension(points: Array) -> int:
 
 
 @serial_blas()
-def subspace_dimensions(X: Array) -> tuple[int, ...]:
-    """Return each subspace's dimension, rising; none unless several subspaces hold nearly all the points."""
+def find_subspaces(X: Array, least_cover: float) -> list[tuple[Array, int]]:
+    """Return each subspace's sampled rows and dimension; none unless several hold `least_cover` of the points."""
     if X.shape[1] < 3 or len(X) < 2 * _PART_SIZE:
-        return ()
-    X = X[np.random.default_rng(0).permutation(len(X))[:_SAMPLE]]
+        return []
+    rows = np.random.default_rng(0).permutation(len(X))[:_SAMPLE]
+    X = X[rows]
     graph = lsr.graph(Stage(unit_rows(X)), 1.0, 10)
     if graph.linked < len(X) / 2:
-        return ()
+        return []
     labels = partition(graph, min(max(len(X) // _PART_SIZE, 4), _MOST_PARTS), "direct", 0).value.labels
     X = narrowed(X, _WIDEST)
     X = X / typical_length(X)
@@ -81,7 +82,11 @@ def subspace_dimensions(X: Array) -> tuple[int, ...]:
         labels = _merged(X, likeliest_components(X, (labels[:, None] == before) * 1.0, None, False, _FLOOR, 4))
         if len(np.unique(labels)) == len(before):
             break
-    groups = [X[labels == label] for label in np.unique(labels)]
-    found = [(dim, len(points)) for points in groups if len(points) >= _PART_SIZE / 2 and (dim := _dimension(points))]
-    enough = len(found) > 1 and sum(size for _, size in found) > 0.8 * len(X)
-    return tuple(sorted(dim for dim, _ in found)) if enough else ()
+    groups = [labels == label for label in np.unique(labels)]
+    found = [(rows[own], dim) for own in groups if own.sum() >= _PART_SIZE / 2 and (dim := _dimension(X[own]))]
+    return found if len(found) > 1 and sum(len(own) for own, _ in found) > least_cover * len(X) else []
+
+
+def subspace_dimensions(X: Array) -> tuple[int, ...]:
+    """Return each subspace's dimension, rising; none unless several subspaces hold nearly all the points."""
+    return tuple(sorted(dim for _, dim in find_subspaces(X, 0.8)))

@@ -6,6 +6,7 @@ method is linear; "svd:N" never does.
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -31,7 +32,8 @@ class Step:
     help: str
     apply: Callable[[Matrix, Dataset], Matrix]
     needs_images: bool = False
-    undo: Callable[[Array, Array, Array], Array] | None = None  # (its input, its output, values like its output)
+    # From its input and output: the factor for each row, and the factor and shift for each column, that lead back.
+    undo: Callable[[Array, Array], tuple[Array, Array, Array]] | None = None
     keeps_columns: bool = True
 
 
@@ -73,9 +75,15 @@ def _on_images(change: Callable[[Array], Array], done: str) -> Callable[[Matrix,
     return apply
 
 
-def _undo_by_column(before: Array, after: Array, values: Array) -> Array:
+def _undo_by_column(before: Array, after: Array) -> tuple[Array, Array, Array]:
     spread = after.std(axis=0)
-    return (values - after.mean(axis=0)) * (before.std(axis=0) / np.where(spread > 0, spread, 1)) + before.mean(axis=0)
+    factors = before.std(axis=0) / np.where(spread > 0, spread, 1)
+    return np.ones(len(before)), factors, before.mean(axis=0) - after.mean(axis=0) * factors
+
+
+def _undo_by_row(before: Array, after: Array) -> tuple[Array, Array, Array]:
+    lengths = np.linalg.norm(after, axis=1)
+    return np.linalg.norm(before, axis=1) / np.where(lengths > 0, lengths, 1), np.ones(1), np.zeros(1)
 
 
 def _logarithm(X: Matrix, _: Dataset) -> Matrix:
@@ -89,9 +97,7 @@ def _tfidf(X: Matrix, data: Dataset) -> Matrix:
 
 
 STEPS = {
-    "none": Step(
-        "None", "values as given", "Use the values as they are.", lambda X, _: X, undo=lambda _, __, values: values
-    ),
+    "none": Step("None", "values as given", "Use the values as they are.", lambda X, _: X, undo=_undo_by_row),
     "standardize": Step(
         "Standardise",
         "columns standardised",
@@ -111,7 +117,7 @@ STEPS = {
         "rows at unit length",
         "Scale each row to length 1, so only its direction counts.",
         _unit,
-        undo=lambda before, _, values: values * np.linalg.norm(before, axis=1, keepdims=True),
+        undo=_undo_by_row,
     ),
     "lighting": Step(
         "Even out lighting",
@@ -133,18 +139,22 @@ STEPS = {
 }
 
 
-def automatic(data: Dataset, linear: bool) -> str:
-    """Return the preparation that suits `data`. `linear` says that the method's subspaces pass through the origin."""
+def automatic(data: Dataset, linear: bool, scoring: bool = False) -> str:
+    """Return the preparation that suits `data`.
+
+    `linear` says that the method's subspaces pass through the origin. For `scoring` outliers, every column of a table
+    must count, however small its values.
+    """
     if data.kind == "text":
         return "log+tfidf+pca:100+unit"
     if sparse.issparse(data.X):
         return "pca:100+unit" if linear else "pca:100"
-    if data.image_shape and linear:
+    if data.image_shape and linear and not scoring:
         return "unit"  # otherwise every image would be rebuilt from the brightest ones
     if not data.same_units:
         ranges = np.fmax.reduce(data.X) - np.fmin.reduce(data.X)
         ranges = ranges[ranges > 1e-14 * np.fmax.reduce(np.abs(data.X))]
-        if len(ranges) and ranges.max() > 10 * ranges.min():
+        if scoring or (len(ranges) and ranges.max() > 10 * ranges.min()):
             return "rescale" if linear else "standardize"
     return "none"
 
@@ -164,10 +174,10 @@ def parse(preparation: str) -> list[tuple[str, int]]:
     return steps
 
 
-def spell_out(data: Dataset, preparation: str, linear: bool) -> str:
+def spell_out(data: Dataset, preparation: str, linear: bool, scoring: bool = False) -> str:
     """Return the preparation in its standard spelling, with "auto" replaced by what it stands for."""
     words = (f"{name}:{size}" if size else name for name, size in parse(preparation))
-    return "+".join(automatic(data, linear) if word == "auto" else word for word in words)
+    return "+".join(automatic(data, linear, scoring) if word == "auto" else word for word in words)
 
 
 def keeps_columns(preparation: str) -> bool:
@@ -209,14 +219,19 @@ def can_undo(data: Dataset, preparation: str) -> bool:
     return plain and all(not size and STEPS[name].undo for name, size in parse(preparation))
 
 
-def undo(data: Dataset, preparation: str, values: Array) -> Array:
-    """Express `values`, which are laid out like the prepared points, in the dataset's own units."""
-    chain, steps = [_fill_gaps(data.X)[0]], [STEPS[name] for name, _ in parse(preparation)]
-    for step in steps:
-        chain.append(step.apply(chain[-1], data))
-    for place, step in reversed(list(enumerate(steps))):
+def _undoings(data: Dataset, preparation: str) -> list[tuple[Array, Array, Array]]:
+    X, found = _fill_gaps(data.X)[0], []
+    for step in (STEPS[name] for name, _ in parse(preparation)):
         assert step.undo
-        values = step.undo(chain[place], chain[place + 1], values)
+        X, before = step.apply(X, data), X
+        found.append(step.undo(before, X))
+    return found[::-1]
+
+
+def undo(data: Dataset, preparation: str, values: Array, rows: Any = slice(None)) -> Array:
+    """Express `values`, which are laid out like those `rows` of the prepared points, in the dataset's own units."""
+    for by_row, by_column, shift in Stage(data, data.digest).then(_undoings, preparation).value:
+        values = values * by_row[rows, None] * by_column + shift
     return values
 
 

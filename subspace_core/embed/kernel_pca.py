@@ -76,7 +76,7 @@ class Model:
     points: Array
 
 
-def _median_square(X: Array) -> float:
+def median_square(X: Array) -> float:
     """The median squared distance between distinct points, on a sample."""
     sample = centre(X[:: max(len(X) // 250, 1)] if len(X) > 1000 else X)[0]
     products = sample @ sample.T
@@ -88,7 +88,7 @@ def _median_square(X: Array) -> float:
 
 @serial_blas()
 def learn(X: Array, count: int, name: str, width: float, gamma: float | None, degree: int, coef0: float) -> Model:
-    if not (usual := _median_square(X)):
+    if not (usual := median_square(X)):
         raise InputError(ALL_THE_SAME)
     if len(X) > _MOST_POINTS:
         X = X[np.random.default_rng(0).permutation(len(X))[:_SAMPLE]]

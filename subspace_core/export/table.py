@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from subspace_core.arrays import Array
 from subspace_core.result import Result
 from subspace_core.wording import unique_names
 
@@ -22,10 +23,10 @@ def result_table(result: Result) -> pd.DataFrame:
     return pd.concat([meta, added], axis=1)
 
 
-def completed_table(result: Result) -> pd.DataFrame:
-    """The data's other columns, then its features with their gaps filled."""
+def mended_table(result: Result, values: Array) -> pd.DataFrame:
+    """The data's other columns, then its features as `values` has them."""
     meta = result.data.meta
-    table = pd.concat([meta, pd.DataFrame(result.details["completed"], index=meta.index)], axis=1)
+    table = pd.concat([meta, pd.DataFrame(values, index=meta.index)], axis=1)
     return table.set_axis(unique_names([*meta.columns, *result.data.feature_names]), axis=1)
 
 

@@ -10,10 +10,11 @@ from subspace_core.arrays import Array
 from subspace_core.catalog import METHODS
 from subspace_core.data import preparation
 from subspace_core.data.preparation import column_names
-from subspace_core.figures import charts, cluster_charts, embedding_charts, heatmap
+from subspace_core.figures import charts, cluster_charts, embedding_charts, heatmap, outlier_charts
 from subspace_core.figures.coloring import Coloring, by_cluster
 from subspace_core.figures.style import Figure
 from subspace_core.measures.agreement import wrong_rows
+from subspace_core.measures.detection import known_outliers
 from subspace_core.result import Result
 
 _REBUILT_IMAGES = 10
@@ -113,21 +114,12 @@ def _bases(result: Result, look: Look) -> Figure:
 
 
 def _cleaned(result: Result, look: Look) -> Figure:
-    weights, given, steps = result.details["representation"], result.points, result.used["prepare"]
+    weights, given = result.details["representation"], result.points
     if shape := _image_shape(result):
         rows = _some_rows(look.selection if len(look.selection) else np.arange(len(given)), 7)
         title = "the images; cleaned, as the others rebuild them; the error term"
         return cluster_charts.rebuilt_images(given[rows], weights[rows] @ given, shape, title)
-    cleaned = weights @ given
-    errors = given - cleaned
-    worst = np.argsort(-np.linalg.norm(errors, axis=1), kind="stable")
-    rows = (worst[np.isin(worst, look.selection)] if len(look.selection) else worst)[:12]
-    if preparation.can_undo(result.data, steps):
-        given, cleaned = (preparation.undo(result.data, steps, values) for values in (given, cleaned))
-    title = "the error term of the rows that are rebuilt worst"
-    return cluster_charts.error_cells(
-        errors[rows], given[rows], cleaned[rows], result.data.row_numbers[rows], _names(result), title
-    )
+    return _cell_errors(result, look, weights @ given, "the error term of the rows that are rebuilt worst")
 
 
 def _surprises(result: Result, _: Look) -> Figure:
@@ -141,6 +133,53 @@ def _trials(result: Result, _: Look) -> Figure:
     differences = [wrong_rows(result.labels, trial.labels).mean() for trial in trials]
     preparations = [preparation.describe(trial.recipe["prepare"]) for trial in trials]
     return cluster_charts.trials_chart(trials, int(np.argmin(differences)), differences, preparations)
+
+
+def _in_own_units(result: Result, values: Array, rows: Any) -> Array:
+    steps = result.used["prepare"]
+    return preparation.undo(result.data, steps, values, rows) if preparation.can_undo(result.data, steps) else values
+
+
+def _reason(result: Result, look: Look) -> Figure:
+    assert result.explain and result.scores is not None
+    among = look.selection if len(look.selection) else np.arange(len(result.data))
+    row = int(among[result.scores[among].argmax()])
+    reason, point = result.explain(row), result.points[row]
+    title = f"row {result.data.row_numbers[row]}, score {result.scores[row]:.2f}"
+    if shape := _image_shape(result):
+        figure = cluster_charts.rebuilt_images(point[None], reason.expected[None], shape, title, side_by_side=True)
+        return outlier_charts.captioned(figure, ("seen", "expected", "residual"), shape[1])
+    seen, expected = _in_own_units(result, np.array([point, reason.expected]), [row, row])
+    return outlier_charts.reason_chart(reason.parts, seen, expected, _names(result), title)
+
+
+def _scores(result: Result, look: Look) -> Figure:
+    assert result.scores is not None
+    return outlier_charts.score_histogram(result.scores, result.measures["threshold"], look.selection)
+
+
+def _curve(kind: str) -> Callable[[Result, Look], Figure]:
+    def draw(result: Result, _: Look) -> Figure:
+        known = known_outliers(result.data)
+        assert known and result.scores is not None
+        return outlier_charts.detection_curve(kind, result.scores[known[0]], known[1], result.measures["threshold"])
+
+    return draw
+
+
+def _cell_errors(result: Result, look: Look, cleaned: Array, title: str) -> Figure:
+    """The rows that `cleaned` changes most, among the selected ones if there are any."""
+    given = result.points
+    worst = np.argsort(-np.linalg.norm(given - cleaned, axis=1), kind="stable")
+    rows = (worst[np.isin(worst, look.selection)] if len(look.selection) else worst)[:12]
+    seen, mended = (_in_own_units(result, values[rows], rows) for values in (given, cleaned))
+    numbers = result.data.row_numbers[rows]
+    return cluster_charts.error_cells(given[rows] - cleaned[rows], seen, mended, numbers, _names(result), title)
+
+
+def _corrupt_cells(result: Result, look: Look) -> Figure:
+    repaired = np.where(result.details["corrupt"], result.details["low_rank"], result.points)
+    return _cell_errors(result, look, repaired, "corrupt cells; hover for their repaired values")
 
 
 def _rebuilt(result: Result, look: Look) -> Figure:
@@ -185,6 +224,11 @@ VIEWS = {
     "spectrum": View("Spectrum", _spectrum, _has("spectrum")),
     "bases": View("Bases", _bases, lambda result: result.data.image_shape and isinstance(result.data.X, np.ndarray)),
     "cleaned": View("Cleaned", _cleaned, lambda result: preparation.keeps_columns(result.used["prepare"])),
+    "reason": View("Why", _reason),
+    "cells": View("Cells", _corrupt_cells, lambda result: not _image_shape(result)),
+    "scores": View("Scores", _scores),
+    "roc": View("ROC", _curve("roc"), lambda result: "roc_auc" in result.measures),
+    "precision": View("Precision", _curve("precision"), lambda result: "roc_auc" in result.measures),
     "surprises": View("Cuts", _surprises),
     "trials": View("Tried", _trials, lambda result: np.isfinite(result.details["trials"][0].clarity)),
     "dimensions": View("Dimensions", _profiles("each cluster's spectrum; the large dot is its dimension", 0)),

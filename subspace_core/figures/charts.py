@@ -31,14 +31,13 @@ def spectrum_chart(values: Array, used: int) -> Figure:
         "marker": {"size": 9, "color": [style.color(0 if place < used else -1) for place in range(len(values))]},
         "hovertemplate": "λ<sub>%{x}</sub> = %{customdata:.3g}<extra></extra>",
     }
-    gap = {"type": "line", "x0": used + 0.5, "x1": used + 0.5, "y0": 0, "y1": 1, "yref": "paper"}
     return style.figure(
         [trace],
         xaxis=counting_axis(
             f"the Laplacian's smallest eigenvalues; a jump after the first {used} is a clear cut", len(values)
         ),
         yaxis=style.axis("√eigenvalue"),
-        shapes=[gap | {"line": {"color": style.color(1), "dash": "dot", "width": 2}}],
+        shapes=[style.rule("x", used + 0.5, style.color(1))],
     )
 
 

@@ -50,13 +50,14 @@ def basis_images(pixels: Array, labels: Array, selection: Array, image_shape: tu
     return figure
 
 
-def rebuilt_images(given: Array, rebuilt: Array, image_shape: tuple[int, int], title: str) -> Figure:
+def rebuilt_images(
+    given: Array, rebuilt: Array, image_shape: tuple[int, int], title: str, side_by_side: bool = False
+) -> Figure:
     """The images, what a model makes of them, and the size of the difference, each column on its own scale."""
     low = given.min(axis=1, keepdims=True)
     span = np.maximum(given.max(axis=1, keepdims=True), rebuilt.max(axis=1, keepdims=True)) - low + 1e-300
-    return grey_images(
-        [(given - low) / span, (rebuilt - low) / span, 2 * np.abs(given - rebuilt) / span], image_shape, title
-    )
+    lines = [(given - low) / span, (rebuilt - low) / span, 2 * np.abs(given - rebuilt) / span]
+    return grey_images([np.concatenate(lines)] if side_by_side else lines, image_shape, title)
 
 
 def error_cells(
@@ -89,12 +90,11 @@ def surprises_chart(surprises: Array, labels: Array, threshold: float) -> Figure
         "y": surprises[cuts],
         "marker": {"color": style.color(1), "size": 9},
     }
-    bar = {"type": "line", "x0": 0, "x1": 1, "xref": "paper", "y0": threshold, "y1": threshold}
     return style.figure(
         [line, dots],
         xaxis=style.axis("frame; the dots are cuts", showgrid=False),
         yaxis=style.axis("miss, in times the usual", rangemode="tozero"),
-        shapes=[bar | {"line": {"color": style.NEUTRAL, "dash": "dot", "width": 1.5}}],
+        shapes=[style.rule("y", threshold)],
     )
 
 

@@ -44,6 +44,15 @@ def by_cluster(labels: Array, slots: Array | None = None) -> Coloring:
     return Coloring("cluster", labels, tuple(map(str, range(count))), tuple(range(count) if slots is None else slots))
 
 
+def by_flag(flags: Array) -> Coloring:
+    return Coloring("flag", flags.astype(int), ("ordinary", "outlier"), (0, 6))
+
+
+def by_score(scores: Array) -> Coloring:
+    """A few wild scores are capped, or they would leave all the others one colour."""
+    return Coloring("score", np.minimum(scores, max(3 * np.quantile(scores, 0.9), 2)))
+
+
 def by_label(data: Dataset) -> Coloring:
     codes, names = data.classes
     if len(names) > _MOST_GROUPS and data.y is not None and data.y.dtype.kind in "iuf":

@@ -53,6 +53,27 @@ def embedding_placement(result: Result) -> Placement:
     return Placement(result.embedding, titles)
 
 
+def outlier_map(result: Result) -> Placement:
+    """The distance inside the subspace against the distance from it, with each region named."""
+    distances = np.c_[result.details["score_distances"], result.details["orthogonal_distances"]]
+    cutoffs, titles = (
+        np.array(result.details["cutoffs"]),
+        ["distance inside the subspace", "distance from the subspace"],
+    )
+    for axis in np.flatnonzero(distances.max(axis=0) > 8 * cutoffs):  # or one wild row would squash all the others
+        distances[:, axis], cutoffs[axis] = np.log10(1 + 9 * distances[:, axis] / cutoffs[axis]), 1
+        titles[axis] += " (log scale; 1 is the cut-off)"
+    right, top = np.maximum(distances.max(axis=0), 1.6 * cutoffs) * (1, 1.08)
+    near, far, low = cutoffs[0] / 2, (cutoffs[0] + right) / 2, -0.05 * top
+    captions = [
+        (near, low, "ordinary"),
+        (far, low, "far along it"),
+        (near, top, "off it"),
+        (far, top, "off it and far"),
+    ]
+    return Placement(distances, titles, captions, stretched=True, rules=(float(cutoffs[0]), float(cutoffs[1])))
+
+
 def spectral_placement(result: Result) -> Placement:
     coordinates = result.details["spectral_coordinates"]
     return Placement(coordinates if coordinates.shape[1] <= 3 else _overview(coordinates)[0])

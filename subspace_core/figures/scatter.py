@@ -11,7 +11,7 @@ from subspace_core.embed.axes import padded
 from subspace_core.figures import style
 from subspace_core.figures.coloring import Coloring
 from subspace_core.figures.links import Lines
-from subspace_core.figures.style import Figure, Trace
+from subspace_core.figures.style import Figure, Trace, rule
 
 
 @dataclass(frozen=True)
@@ -21,6 +21,8 @@ class Placement:
     coordinates: Array
     titles: Sequence[str] = ()
     captions: Sequence[tuple[float, float, str]] = ()
+    stretched: bool = False  # the axes have different units, and fill the frame
+    rules: tuple[float, float] | None = None  # lines across the plot, at this x and this y
     reversed: Sequence[bool] = field(default=(False, False, False))
 
 
@@ -58,8 +60,9 @@ def scatter(
     dimensions: int = 2,
     wrong: Array | None = None,
     lines: Sequence[Lines] = (),
+    ring_name: str = "wrong",
 ) -> Figure:
-    """`wrong` marks the points that are in the wrong cluster."""
+    """`wrong` marks the points that get a ring, such as those in the wrong cluster."""
     coordinates = placement.coordinates[:, :dimensions]
     coordinates = padded(coordinates, max(coordinates.shape[1], 2))
     count, dimensions = coordinates.shape
@@ -80,7 +83,7 @@ def scatter(
             )
     if wrong is not None and wrong.any():
         ring = {"symbol": "circle-open", "size": size + 4, "color": "#444444"}
-        traces.append(_trace(coordinates, np.flatnonzero(wrong), "wrong", ring))
+        traces.append(_trace(coordinates, np.flatnonzero(wrong), ring_name, ring))
 
     axes = {}
     for place, name in enumerate("xyz"[:dimensions]):
@@ -92,7 +95,8 @@ def scatter(
         )
     layout: dict[str, Any] = {"scene": axes | {"aspectmode": "data"}}
     if dimensions == 2:
-        layout = axes | {"yaxis": axes["yaxis"] | {"scaleanchor": "x"}}
+        layout = axes | {"yaxis": axes["yaxis"] | ({} if placement.stretched else {"scaleanchor": "x"})}
+        layout["shapes"] = [rule(name, place) for name, place in zip("xy", placement.rules or (), strict=False)]
     else:
         for axis in axes.values():
             del axis["automargin"]

@@ -50,5 +50,12 @@ def axis(title: str = "", **more: Any) -> dict[str, Any]:
     return {"title": {"text": title}, "zeroline": False, "automargin": True} | more
 
 
+def rule(axis: str, place: float, shade: str = NEUTRAL) -> dict[str, Any]:
+    """A dotted line across the plot, at `place` on the "x" or "y" axis."""
+    other = "y" if axis == "x" else "x"
+    ends = {f"{axis}0": place, f"{axis}1": place, f"{other}0": 0, f"{other}1": 1, f"{other}ref": "paper"}
+    return {"type": "line", "line": {"color": shade, "dash": "dot", "width": 2}} | ends
+
+
 def figure(traces: list[Trace], **layout: Any) -> Figure:
     return {"data": traces, "layout": {"showlegend": False, "margin": {"l": 8, "r": 8, "t": 8, "b": 8}} | layout}

@@ -1,0 +1,3 @@
+from subspace_app.workbench import workbench
+
+workbench("outliers")
