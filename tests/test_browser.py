@@ -211,7 +211,9 @@ def test_a_long_run_shows_progress_and_can_be_cancelled(browser, address, tmp_pa
     np.savez(tmp_path / "big.npz", X=np.random.default_rng(0).normal(size=(12_000, 200)))
     app.upload(tmp_path / "big.npz")
     app.page.get_by_test_id("stTopNavLink").filter(has_text="Cluster").click()
-    expect(app.page.get_by_text("Rebuilding each point")).to_be_visible()
+    expect(
+        app.page.get_by_text("Finding the number of clusters").or_(app.page.get_by_text("Linking the points"))
+    ).to_be_visible()
     app.press("Cancel")
     expect(app.page.get_by_text("Cancelled.")).to_be_visible()
 
@@ -278,6 +280,7 @@ def test_outliers_are_explained_left_out_and_brought_back(browser, address, tmp_
     app.go("Outliers")
     assert app.measure("flagged") == 1 and "odd" in app.view("below").locator("tbody tr").first.inner_text()
     assert "row 61" in app.view("side").inner_text() and "20,000, expected" in app.view("side").inner_text()
+    app.press("Data", 0)
     app.page.mouse.click(*app.spot(59))
     app.settle()
     assert "row 60" in app.view("side").inner_text() and "<b>metres" in app.view("side").inner_text()

@@ -130,3 +130,10 @@ def test_real_tables_and_faces(real_data):
         data = faces.subset(np.r_[np.flatnonzero(faces.y == person), strangers])
         areas.append(sc.run(data.replace(outliers=data.y != person), "r-graph").measures["roc_auc"])
     assert np.mean(areas) >= 0.98
+
+
+@pytest.mark.parametrize("method", BY_DISTANCE[:3])
+@pytest.mark.parametrize("share", [0.1, 0.2, 0.3])
+def test_the_smaller_side_of_a_yes_or_no_column_is_not_odd(method, share):
+    X = np.c_[normal(500, 5), np.arange(500) < 500 * share]
+    assert sc.run(X, method).is_outlier.mean() <= 0.03

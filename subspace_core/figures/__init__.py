@@ -136,8 +136,13 @@ def _trials(result: Result, _: Look) -> Figure:
 
 
 def _in_own_units(result: Result, values: Array, rows: Any) -> Array:
-    steps = result.used["prepare"]
-    return preparation.undo(result.data, steps, values, rows) if preparation.can_undo(result.data, steps) else values
+    """`values` are like those `rows` of the points. Where they equal them, the user's cells come back exactly."""
+    if not preparation.can_undo(result.data, steps := result.used["prepare"]):
+        return values
+    cells = result.data.X[rows]
+    return np.where(
+        (values == result.points[rows]) & ~np.isnan(cells), cells, preparation.undo(result.data, steps, values, rows)
+    )
 
 
 def _reason(result: Result, look: Look) -> Figure:

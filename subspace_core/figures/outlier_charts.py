@@ -32,7 +32,7 @@ def reason_chart(parts: Array, seen: Array, expected: Array, names: Sequence[str
     ticks: dict[str, Any] = {"tickvals": bars["y"], "ticktext": [style.short(names[place]) for place in columns]}
     return style.figure(
         [bars],
-        xaxis=style.axis(f"{title}: each column's share of its oddness", tickformat=".0%", range=[0, 1]),
+        xaxis=style.axis(f"{title}: each column's share of its oddness", tickformat=".0%", range=[0, 1.08]),
         yaxis=style.axis(range=[max(len(columns), 4) - 0.5, -0.5], showgrid=False, **ticks),
     )
 
@@ -46,7 +46,7 @@ def captioned(figure: Figure, captions: Sequence[str], width: int) -> Figure:
 
 def score_histogram(scores: Array, threshold: float, selection: Array) -> Figure:
     """Both axes are logarithmic, so that a single far row shows. A bin never straddles the threshold."""
-    low = max(min(np.quantile(scores, 0.01), threshold / 1.2), 1e-3)
+    low = max(min(np.quantile(scores, 0.01), threshold / 1.2), 0.1)
     logs, mark = np.log10(np.maximum(scores, low)), np.log10(max(threshold, low))
     width = (max(logs.max(), mark) - np.log10(low) + 0.01) / 50
     places, counts = np.unique(np.ceil((logs - mark) / width), return_counts=True)

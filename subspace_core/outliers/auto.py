@@ -93,7 +93,7 @@ class Model:
         # The fringe of a cloud is odd beside the core, but no outlier if it fits the whole and has company.
         fringe = (distances[:, -1] < _FITTING) & (distances[:, -2] < _LONELY * self.middles[-2])
         own = np.where(fringe, own / (1 + own**8) ** 0.125, np.minimum(own, 1 + np.log(np.maximum(own, 1))))
-        return np.maximum(own, far * (far > 1))
+        return np.maximum(own, (1 + np.log(np.maximum(far, 1))) * (far > 1))
 
     def reason(self, point: Array) -> Reason:
         expected = ordinary_mean(self.core.points, self.core.express(point)) * self.core.scale + self.core.mean

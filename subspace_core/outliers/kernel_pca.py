@@ -20,7 +20,7 @@ from subspace_core.stages import Stage
 
 _SAMPLE = 1200
 _FOLDS = 3
-_LEAST_CUTOFF = 0.25  # in few dimensions residuals span many powers of ten, and one below this is a good fit
+_LEAST_CUTOFF = 0.55  # in few dimensions residuals span many powers of ten, and one below this is a good fit
 _FAR = 1.1  # on the robust subspace's score; such rows are never fitted
 
 
@@ -69,6 +69,7 @@ def learn(X: Array, width: float, count: int, seed: int) -> tuple[Model, Array]:
     bar = min(
         max(sparseness_cutoff(distances), _LEAST_CUTOFF), (np.quantile(first, 0.98) + max(distances.max(), 1)) / 2
     )
+    bar = min(bar, 8 * np.quantile(first, 0.95) + 0.01)  # a thin curve is fitted far better than that
     return replace(model, cutoff=float(bar)), distances / bar
 
 

@@ -28,9 +28,10 @@ def outlyingness(X: Array, rng: np.random.Generator) -> Array:
     """The rows must be in random order."""
     sample, pairs = X[:_SAMPLE], rng.integers(len(X), size=(2, _PAIRS))
     directions = unit_rows(np.r_[X[pairs[0]] - X[pairs[1]], _revealing_directions(X[: 4 * _SAMPLE], rng)])
-    places = directions @ (X - np.median(sample[:200], axis=0)).T
+    offsets = X - np.median(sample[:200], axis=0)
+    places = directions.astype(np.float32) @ (offsets / (np.abs(offsets).max() or 1.0)).astype(np.float32).T
     places -= np.median(places[:, :_SAMPLE], axis=1, keepdims=True)
     np.abs(places, out=places)
     scales = np.quantile(places[:, :_SAMPLE], 0.6, axis=1, method="higher")
-    places /= np.maximum(scales, 1e-6 * (scales.max() or places.max()) + 1e-300)[:, None]
+    places /= np.maximum(scales, 1e-6 * (scales.max() or places.max()) + 1e-30)[:, None]
     return places.max(axis=0)

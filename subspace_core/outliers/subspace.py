@@ -88,11 +88,20 @@ def least_variance(X: Array) -> float:
     return 1e-12 * float(np.median(squares) or X.var(axis=0).mean() or 1.0)
 
 
+def _blurred(X: Array, rng: np.random.Generator) -> Array:
+    """A column that is mostly one value, such as a yes or no, would be constant in the core, and any other value
+    infinitely odd. Blurring it by its own spread leaves only the rare values odd."""
+    sample = X[:2000]
+    coded = (sample == np.median(sample, axis=0)).mean(axis=0) >= _CORE - 0.1
+    X[:, coded] += rng.normal(size=(len(X), coded.sum())) * centre(X[:, coded])[0].std(axis=0)
+    return X
+
+
 @serial_blas()
 def robust_subspace(X: Array, dimension: int | None, random_state: int) -> Subspace:
     """PCA of the least outlying three quarters, then of all rows within that fit's cut-off, a few times (ROBPCA)."""
     rng = np.random.default_rng(random_state)
-    X = X[rng.permutation(len(X))[:_SAMPLE]]
+    X = _blurred(X[rng.permutation(len(X))[:_SAMPLE]], rng)
     least, odd = least_variance(X), outlyingness(X, rng)
     kept = odd <= np.quantile(odd, _CORE)
     for turn in range(5):
