@@ -48,14 +48,15 @@ def _run_parser() -> argparse.ArgumentParser:
         epilog=_methods_help(),
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
-    parser.add_argument("file", type=Path, help="a CSV or NPZ file")
+    parser.add_argument("file", type=Path, help="a data file, or a folder of images or texts")
     parser.add_argument("--method", required=True, help="one of the methods below")
     parser.add_argument(
         "--set", action="extend", nargs="+", default=[], metavar="NAME=VALUE", help="parameters, or prepare=STEPS"
     )
     parser.add_argument("--label", metavar="COLUMN", help='the true labels, in place of the guess; "" for none')
     parser.add_argument("--kind", help="the kind of data, in place of the guess")
-    parser.add_argument("--part", help="which dataset to take from an NPZ file that holds several")
+    parser.add_argument("--part", help="which sheet or dataset to take from a file that holds several")
+    parser.add_argument("--points", choices=("rows", "columns"), help="where the points are, in place of the guess")
     parser.add_argument("--out", type=Path, metavar="FILE", help="default: standard output")
     parser.set_defaults(action=_run)
     return parser
@@ -117,12 +118,19 @@ def _settings(pairs: list[str]) -> dict[str, str]:
 
 
 def _run(arguments: argparse.Namespace) -> None:
+    from subspace_core.data.readers import files_of
     from subspace_core.export.files import write_whole
     from subspace_core.export.table import csv_text, result_table
 
     settings = _settings(arguments.set)
-    data = sc.load(arguments.file, label=arguments.label, kind=arguments.kind, part=arguments.part)
-    if arguments.out and arguments.out.exists() and arguments.out.samefile(arguments.file.expanduser()):
+    data = sc.load(
+        arguments.file, label=arguments.label, kind=arguments.kind, part=arguments.part, points=arguments.points
+    )
+    if (
+        arguments.out
+        and arguments.out.exists()
+        and any(map(arguments.out.samefile, files_of(arguments.file.expanduser())))
+    ):
         raise sc.InputError("--out names the input file, which would be lost; choose another name.")
     result = sc.run(data, arguments.method, progress=None, **settings)
     content = csv_text(result_table(result)).encode()

@@ -52,7 +52,7 @@ def reading_controls(problems: DeltaGenerator) -> None:
     options: dict[str, Any] = {}
     with _shown_in(problems):
         if parts := session.source.parts():
-            options["part"] = st.selectbox("Dataset in the file", parts, key=state.key("part"), **KEPT)
+            options["part"] = st.selectbox("Sheet or dataset in the file", parts, key=state.key("part"), **KEPT)
     data = session.whole
     columns = [*data.meta.columns, *(data.feature_names if data.kind == "table" else ())][:_MOST_LISTED]
     guessed = {"index": None, "placeholder": "As guessed", **KEPT}
@@ -65,6 +65,7 @@ def reading_controls(problems: DeltaGenerator) -> None:
             **guessed,
         )
         options["kind"] = st.selectbox("Kind of data", KINDS, key=state.key("kind"), **guessed)
+        options["points"] = st.selectbox("Points are in", ("rows", "columns"), key=state.key("points"), **guessed)
     _reopen(options, problems)
 
 

@@ -9,19 +9,21 @@ import streamlit as st
 from subspace_app import sources, state, text
 from subspace_app.sources import Source
 from subspace_core import InputError
-from subspace_core.data.readers import SUFFIXES
+from subspace_core.data.readers import KINDS_OF_FILE
 from subspace_core.figures.pictures import thumbnail
 
 _LARGEST_PREVIEWED = 30_000_000  # bytes
 _WHERE_TO_GET = """The two classic benchmarks may not be passed on, so get them from their owners:
 the cropped **Extended Yale B** faces from [UC San Diego](http://vision.ucsd.edu/~iskwak/ExtYaleDatabase/ExtYaleB.html),
 and the **Hopkins 155** tracks from [Johns Hopkins](http://www.vision.jhu.edu/data/hopkins155/).
-`docs/data.md` shows how to save each as an NPZ file."""
+Start the app with the folder that you unpack."""
 
 
 @st.cache_data(max_entries=500, show_spinner=False)
 def _face(source_id: str, _source: Source) -> tuple[str, str]:
     """Return a card's picture as HTML, and the line under its title."""
+    if _source.size < 0:
+        return "<i></i>", "all its images"
     if _source.size > _LARGEST_PREVIEWED:
         return "<i></i>", f"{_source.size / 1e6:,.0f} MB"
     with suppress(InputError):
@@ -46,16 +48,15 @@ def _shelf(name: str, shelved: list[Source]) -> None:
 
 
 def _upload(key: str) -> None:
-    if file := st.session_state[key]:
-        state.open_source(sources.upload_source(file.name, file.getvalue()))
+    if files := st.session_state[key]:
+        state.open_source(sources.upload_source([(file.name, file.getvalue()) for file in files]))
         st.session_state.uploads += 1  # a new, empty drop zone, which also takes the same file again once mended
 
 
 def gallery() -> None:
-    kinds = ", ".join(suffix[1:].upper() for suffix in SUFFIXES)
     key = f"upload-{st.session_state.setdefault('uploads', 0)}"
     st.file_uploader(
-        f"Open your own file ({kinds}), with a row for each point", key=key, on_change=_upload, args=(key,)
+        f"Open your own data: {KINDS_OF_FILE}", accept_multiple_files=True, key=key, on_change=_upload, args=(key,)
     )
     launched = state.launch_path()
     shelves = {"Generated": sources.generator_sources, "Real": sources.sample_sources}
@@ -73,7 +74,7 @@ def gallery() -> None:
     shelved = shelves[shelf]()
     _shelf(shelf.split()[0].lower(), shelved)
     if not shelved:
-        st.caption(f"The folder holds no {kinds} file.")
+        st.caption("The folder holds no file that can be read.")
     elif len(shelved) == sources.MOST_FILES:
         st.caption(f"Only the first {sources.MOST_FILES} files are shown.")
     if shelf == "Real":

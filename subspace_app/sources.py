@@ -1,7 +1,7 @@
 """Where datasets come from: generators, samples, the launch folder and uploads."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from itertools import islice
 from pathlib import Path
@@ -9,11 +9,13 @@ from typing import Any
 
 import subspace_core as sc
 from subspace_core.data.dataset import Dataset
-from subspace_core.data.readers import SUFFIXES, parts_of, read
+from subspace_core.data.readers import SUFFIXES, parts_of, read_files
+from subspace_core.data.readers.collections import IMAGES, is_metadata
 from subspace_core.data.samples import SAMPLES
 from subspace_core.parameters import Parameter
 
 MOST_FILES = 120
+_UNKNOWN_SIZE = -1
 
 
 @dataclass(frozen=True)
@@ -59,21 +61,35 @@ def file_source(path: Path, title: str) -> Source:
     return Source(version, title, "", partial(_load, path, version), parts=parts, size=status.st_size)
 
 
-def upload_source(name: str, content: bytes) -> Source:
-    def open_upload(**options: Any) -> Dataset:
-        return read(name, content, **{"part": _first_part(parts_of(name, content))} | options)
+def upload_source(files: Sequence[tuple[str, bytes]]) -> Source:
+    name = files[0][0] if len(files) <= 2 else f"{len(files):,} files"
+    parts = partial(parts_of, *files[0]) if len(files) == 1 else list
 
-    return Source("upload", name, "", open_upload, parts=partial(parts_of, name, content))
+    def open_upload(**options: Any) -> Dataset:
+        fetchable = [(each, partial(bytes, content)) for each, content in files]
+        return read_files(name, fetchable, **{"part": _first_part(parts())} | options)
+
+    return Source("upload", name, "", open_upload, parts=parts)
 
 
 def folder_sources(launched: Path) -> list[Source]:
-    """The readable files in the folder and its direct subfolders. Links that lead out of it are not followed."""
+    """The readable files in the folder and its direct subfolders, and its images as one dataset.
+
+    Links that lead out of it are not followed.
+    """
     if launched.is_file():
         return [file_source(launched, launched.name)]
     files = (
         path
         for pattern in ("[!.]*", "[!.]*/[!.]*")
         for path in sorted(launched.glob(pattern))
-        if path.suffix.lower() in SUFFIXES and path.is_file() and path.resolve().is_relative_to(launched.resolve())
+        if path.suffix.lower() in SUFFIXES
+        and not is_metadata(path.name)
+        and path.is_file()
+        and path.resolve().is_relative_to(launched.resolve())
     )
-    return [file_source(path, path.relative_to(launched).as_posix()) for path in islice(files, MOST_FILES)]
+    if any(path.suffix.lower() in IMAGES for pattern in ("*", "*/*") for path in islice(launched.glob(pattern), 50)):
+        whole = [replace(file_source(launched, launched.name), size=_UNKNOWN_SIZE)]
+    else:
+        whole = []
+    return whole + [file_source(path, path.relative_to(launched).as_posix()) for path in islice(files, MOST_FILES)]

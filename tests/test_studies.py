@@ -46,4 +46,4 @@ def test_the_owners_folders_are_read(tmp_path, capsys):
 def test_a_wrong_folder_gets_a_sentence(tmp_path, capsys, content):
     if content is not None:
         (tmp_path / "a_truth.mat").write_bytes(content)
-    assert main(["reproduce", "hopkins", "--data", str(tmp_path)]) == 2 and "Hopkins 155" in capsys.readouterr().err
+    assert main(["reproduce", "hopkins", "--data", str(tmp_path)]) == 2 and ";" in capsys.readouterr().err

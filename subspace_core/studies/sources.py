@@ -3,12 +3,10 @@
 from pathlib import Path
 
 import numpy as np
-from PIL import Image
-from scipy.io import loadmat
-from scipy.io.matlab import MatReadError
 
 from subspace_core.data.dataset import Dataset
 from subspace_core.data.readers import load, parts_of, read
+from subspace_core.data.readers.collections import grey_pixels
 from subspace_core.errors import InputError
 
 
@@ -24,11 +22,7 @@ def _find(path: Path | None, archive: str, pattern: str, what: str) -> list[Path
 
 
 def _face(file: Path) -> np.ndarray:
-    try:
-        with Image.open(file) as image:
-            return np.asarray(image.convert("L").resize((42, 48), Image.Resampling.BOX)).ravel()
-    except (OSError, ValueError):
-        raise InputError(f"{file} is not a whole image; download CroppedYale again.") from None
+    return grey_pixels(file.name, file.read_bytes(), (48, 42))
 
 
 def yale_faces(path: Path | None) -> Dataset:
@@ -44,15 +38,6 @@ def yale_faces(path: Path | None) -> Dataset:
     return faces
 
 
-def _tracks(file: Path) -> Dataset:
-    try:
-        truth = loadmat(file)
-        X = truth["x"][:2].transpose(1, 2, 0).reshape(len(truth["s"].ravel()), -1)
-    except (MatReadError, OSError, ValueError, KeyError, IndexError, TypeError, NotImplementedError):
-        raise InputError(f"{file} does not hold the tracks x and the motions s; download Hopkins 155 again.") from None
-    return Dataset(X, truth["s"], "tracks", name=file.stem.removesuffix("_truth"))
-
-
 def hopkins_tracks(path: Path | None) -> list[Dataset]:
     """The sequences with two or three motions, in normalised coordinates."""
     files = _find(path, "hopkins155.npz", "*_truth.mat", "Hopkins 155")
@@ -60,7 +45,7 @@ def hopkins_tracks(path: Path | None) -> list[Dataset]:
         content = files[0].read_bytes()
         sequences = [read(files[0].name, content, kind="tracks", part=part) for part in parts_of(".npz", content)]
     else:
-        sequences = [_tracks(file) for file in {file.name: file for file in files}.values()]
+        sequences = [load(file) for file in {file.name: file for file in files}.values()]
     if not (sequences := [data for data in sequences if len(data.classes[1]) in (2, 3)]):
         raise InputError(f"{path} holds no sequence with two or three labelled motions; give Hopkins 155.")
     return sequences

@@ -3,26 +3,48 @@
 import io
 import os
 import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path, PurePath
+from typing import Any
 
 import numpy as np
 
 from subspace_core import limits
 from subspace_core.data.dataset import Dataset
+from subspace_core.data.readers import archives, collections, formats, hdf5, matlab, npz, video
 from subspace_core.data.readers.delimited import read_cells
-from subspace_core.data.readers.npz import parts, read_npz
+from subspace_core.data.readers.options import File, Options
 from subspace_core.data.readers.table import table_dataset
 from subspace_core.errors import InputError
 from subspace_core.wording import listed, quoted
 
-SUFFIXES = (".csv", ".tsv", ".txt", ".data", ".npz")
+
+def _read_delimited(content: bytes, options: Options) -> Dataset:
+    return table_dataset(read_cells(content), options)
+
+
+_READERS: dict[str, Callable[[bytes, Options], Dataset]] = {
+    **dict.fromkeys((".csv", ".tsv", ".txt", ".data", ".tab", ".dat"), _read_delimited),
+    **dict.fromkeys(formats.WORKBOOKS, formats.read_workbook),
+    ".parquet": formats.read_parquet,
+    ".arff": formats.read_arff,
+    ".npz": npz.read_npz,
+    ".npy": npz.read_npy,
+    ".mat": matlab.read_matlab,
+    ".h5ad": hdf5.read_anndata,
+    **dict.fromkeys((".mp4", ".mov", ".avi", ".mkv", ".webm"), video.read_video),
+}
+SUFFIXES = (*_READERS, ".gz", ".zip")
+KINDS_OF_FILE = "CSV, Excel, Parquet, ARFF, NumPy, MATLAB, AnnData, video, or several images or texts"
 
 
 def parts_of(name: str, file: Path | bytes) -> list[str]:
-    """The datasets in a file that holds several; otherwise none."""
-    return (
-        parts(io.BytesIO(file) if isinstance(file, bytes) else file) if name.lower().endswith(".npz") and file else []
-    )
+    """The datasets or sheets in a file that holds several; otherwise none."""
+    suffix, stream = PurePath(name).suffix.lower(), io.BytesIO(file) if isinstance(file, bytes) else file
+    if not file or suffix not in (".npz", *formats.WORKBOOKS):
+        return []
+    return npz.parts(stream) if suffix == ".npz" else formats.sheets(stream)
 
 
 def _is_film(name: str, data: Dataset) -> bool:
@@ -36,37 +58,98 @@ def _is_film(name: str, data: Dataset) -> bool:
     return bool(steps < leaps / 2)
 
 
-def read(
-    name: str, content: bytes, *, label: str | None = None, kind: str | None = None, part: str | None = None
-) -> Dataset:
-    """Read the `content` of the file called `name`. The options are those of `load`."""
-    suffix = PurePath(name).suffix.lower()
-    if suffix not in SUFFIXES:
-        raise InputError(
-            f"{quoted(name)} is not a kind of file that can be read; save it as one of {listed(SUFFIXES)}."
-        )
+def _read_one(name: str, fetch: Callable[[], bytes], options: Options) -> Dataset:
+    path, content = PurePath(name), fetch()
+    if path.suffix.lower() not in SUFFIXES:
+        raise InputError(f"{quoted(name)} is not a kind of file that can be read; give {KINDS_OF_FILE}.")
     if not content or content.isspace():
         raise InputError(f"{quoted(name)} is empty; choose a file with one row for each point.")
-    data = read_npz(content, label, part) if suffix == ".npz" else table_dataset(read_cells(content), label)
+    if path.suffix.lower() not in _READERS:
+        files = [archives.unpack_gzip(name, content)] if path.suffix.lower() == ".gz" else archives.unpack_zip(content)
+        if any(PurePath(inner).suffix.lower() in (".gz", ".zip") for inner, _ in files):
+            raise InputError(f"{quoted(name)} holds another archive; unpack it first.")
+        return _read_several(files, options)
+    return _READERS[path.suffix.lower()](content, options)
+
+
+def _read_several(files: Sequence[File], options: Options) -> Dataset:
+    """Images or texts are a point each. Vectors may come with their metadata."""
+    if len(images := [file for file in files if PurePath(file[0]).suffix.lower() in collections.IMAGES]) > 1:
+        return collections.images_dataset(images, len(files) - len(images))
+    if len(texts := [file for file in files if PurePath(file[0]).suffix.lower() in collections.TEXTS]) > 2:
+        return collections.texts_dataset(texts, len(files) - len(texts))
+    tables = [file for file in files if PurePath(file[0]).suffix.lower() in SUFFIXES] or files
+    tables = sorted(tables, key=lambda file: collections.is_metadata(file[0]))
+    if len(tables) == 2 and collections.is_metadata(tables[1][0]):
+        vectors = _read_one(*tables[0], replace(options, label=""))
+        return collections.with_metadata(vectors, tables[1][1](), options.label)
+    if len(tables) != 1:
+        found = listed(quoted(name) for name, _ in tables) or "no file"
+        raise InputError(f"Found {found}; give one data file, vectors with their metadata, or several images or texts.")
+    return _read_one(*tables[0], options)
+
+
+def read_files(name: str, files: Sequence[File], kind: str | None = None, **given: Any) -> Dataset:
+    """Read files that belong together, as the dataset `name`. The options are those of `load`."""
+    options = Options(**given)
+    data = _read_several(files, options)
     if not kind and data.kind == "images" and _is_film(name, data):
         data = data.replace(kind="video", notes=(*data.notes, "Took the images for a video, by their name and order."))
-    return data.replace(name=f"{name}: {part}" if part else name, kind=kind or data.kind)
+    return data.replace(name=f"{name}: {options.part}" if options.part else name, kind=kind or data.kind)
+
+
+def read(name: str, content: bytes, **options: Any) -> Dataset:
+    return read_files(name, [(name, lambda: content)], **options)
+
+
+def _on_disk(path: Path, name: str) -> File:
+    def content() -> bytes:
+        try:
+            if path.stat().st_size > limits.FILE_BYTES:
+                raise InputError(
+                    f"{quoted(path.name)} is over the limit of {limits.FILE_BYTES:,} bytes; keep fewer rows."
+                )
+            return path.read_bytes()
+        except OSError as error:
+            raise InputError(f"Cannot read {path} ({error.strerror}); give the path of a data file.") from None
+
+    return name, content
+
+
+def files_of(path: Path) -> list[Path]:
+    """What `load` reads for `path`: a folder's files, or a file, with its metadata if it holds vectors. No link out."""
+    if path.is_dir():
+        found = archives.at_most_the_limit(file for file in path.rglob("*") if file.is_file())
+        inside = (file for file in found if file.resolve().is_relative_to(path.resolve()))
+        return [file for file in inside if not archives.is_hidden(file.relative_to(path).as_posix())]
+    if re.fullmatch(r"(tensors?|vectors?|vecs)\.tsv", path.name, re.IGNORECASE):
+        beside = (file for file in sorted(path.parent.glob("*.tsv")) if not file.is_symlink())
+        return [path, *[file for file in beside if collections.is_metadata(file.name)][:1]]
+    return [path]
 
 
 def load(
-    path: str | os.PathLike[str], *, label: str | None = None, kind: str | None = None, part: str | None = None
+    path: str | os.PathLike[str] | Sequence[str | os.PathLike[str]],
+    *,
+    label: str | None = None,
+    kind: str | None = None,
+    part: str | None = None,
+    points: str | None = None,
 ) -> Dataset:
-    """Read a delimited text file or an NPZ file. `data.notes` says what was decided on the way.
+    """Read a file, a folder or a list of files. `data.notes` says what was decided on the way.
 
     label: the column or array that holds the true labels, in place of the guess; "" for none.
     kind: the kind of data, in place of the guess.
-    part: which dataset to take from an NPZ file that holds several, as "name/X".
+    part: which sheet to take from a workbook, or which dataset from an NPZ file that holds several as "name/X".
+    points: "rows" or "columns", in place of the guess.
     """
-    file = Path(path).expanduser()
-    try:
-        if file.stat().st_size > limits.FILE_BYTES:
-            raise InputError(f"{quoted(file.name)} is over the limit of {limits.FILE_BYTES:,} bytes; keep fewer rows.")
-        content = file.read_bytes()
-    except OSError as error:
-        raise InputError(f"Cannot read {file} ({error.strerror}); give the path of a data file.") from None
-    return read(file.name, content, label=label, kind=kind, part=part)
+    if isinstance(path, str | os.PathLike):
+        root = Path(path).expanduser()
+        name, paths = root.resolve().name if root.is_dir() else root.name, files_of(root)
+        root = root if root.is_dir() else root.parent
+    else:
+        if not (paths := [Path(each).expanduser().absolute() for each in path]):
+            raise InputError("The list of files is empty; give at least one.")
+        name, root = paths[0].name, Path(os.path.commonpath([file.parent for file in paths]))
+    files = [_on_disk(file, file.relative_to(root).as_posix()) for file in paths]
+    return read_files(name, files, label=label, kind=kind, part=part, points=points)

@@ -57,10 +57,15 @@ def _choose_separator(lines: list[str]) -> str:
     return max(_SEPARATORS, key=merit)
 
 
-def read_cells(content: bytes) -> Cells:
+def decode(content: bytes) -> str:
     decoded = from_bytes(content, cp_isolation=_ENCODINGS, threshold=1.0).best()
     if decoded is None or "\0" in (text := str(decoded).lstrip("\ufeff").rstrip("\x1a")):
         raise InputError("The file is not text in UTF-8, UTF-16 or Windows-1252; save it as CSV in UTF-8.")
+    return text
+
+
+def read_cells(content: bytes) -> Cells:
+    text = decode(content)
     stream = io.StringIO(text, newline=None)
     lines = [line.strip(" \n") for line in islice(stream, _SAMPLE_LINES)]
     declared = re.match(r'"?sep=(.)', text, re.IGNORECASE)

@@ -101,6 +101,9 @@ def _read_plain(cells: pd.Series) -> Readings | None:
 
 
 def read_numbers(cells: pd.Series) -> Readings:
+    if pd.api.types.is_numeric_dtype(cells):  # from a format with types
+        values = cells.to_numpy(np.float64, na_value=np.nan)
+        return Readings({".": values, ",": values}, np.isnan(values))
     if plain := _read_plain(cells):
         return plain
     text = cells.str.strip().str.lower()

@@ -19,6 +19,7 @@ _IDENTIFIER = re.compile(
     r"(.* )?(id|idx|index|zip|postcode|date|timestamp)|id .*|(row|rownames|no|nr|#|unnamed( \d+)?)"
 )
 _NUMBERING = re.compile(r"(.* )?(no|nr|num|number|sample|case|obs|record|row|code|name)")
+_GENE = re.compile(r"\b(genes?|geneid|probe|probeset|transcript|ensembl|entrez|hgnc|id ref)\b")
 _MOST_CLASSES = 50
 
 
@@ -43,8 +44,14 @@ def is_identifier(name: str, cells: pd.Series, values: Array, first: bool) -> bo
         (_IDENTIFIER.fullmatch(words) and (distinct or "index" not in words))
         or (_NUMBERING.fullmatch(words) and (distinct or counts_up))
         or (first and counts_up and distinct and values[0] in (0, 1) and words not in ("x", "t", "x1"))
-        or pc.any(pc.match_substring_regex(pa.array(cells), r"^0\d{2,}$")).as_py()
+        or (cells.dtype.kind == "O" and pc.any(pc.match_substring_regex(pa.array(cells), r"^0\d{2,}$")).as_py())
     )
+
+
+def names_genes(heading: str, cells: pd.Series) -> bool:
+    """Whether a column of text names genes or probes, by its heading or by the form of the names."""
+    coded = cells.iloc[:200].str.fullmatch(r"ENS[A-Z]*\d{6,}(\.\d+)?|\S+_at|ILMN_\d+|[NX][MR]_\d+(\.\d+)?").mean() > 0.5
+    return bool(coded or _GENE.search(_words(heading))) and cells.nunique() > 0.8 * len(cells)
 
 
 def find_column(names: list[str], wanted: str) -> str:

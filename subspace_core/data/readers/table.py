@@ -6,11 +6,14 @@ import pandas as pd
 from subspace_core.arrays import Array, check_shape
 from subspace_core.data.dataset import Dataset
 from subspace_core.data.readers.delimited import Cells
-from subspace_core.data.readers.layout import find_layout
+from subspace_core.data.readers.layout import Layout, find_layout
 from subspace_core.data.readers.numbers import Readings, read_numbers
-from subspace_core.data.readers.roles import find_column, guess_label, is_identifier
+from subspace_core.data.readers.options import Options
+from subspace_core.data.readers.roles import find_column, guess_label, is_identifier, names_genes
 from subspace_core.errors import InputError
 from subspace_core.wording import counted, listed, quoted, unique_names
+
+_FEWEST_GENES = 1000
 
 
 def _decimal_mark(name: str, cells: pd.Series, column: Readings, evidence: set[str | None], separator: str) -> str:
@@ -46,17 +49,43 @@ def _labels(cells: pd.Series, values: Array | None) -> Array:
     return cells.groupby(spelling).transform("first").to_numpy(object, na_value=None)
 
 
-def table_dataset(cells: Cells, label: str | None) -> Dataset:
+def _texts(cells: pd.Series) -> pd.Series:
+    return cells.astype(str).fillna("").str.strip()
+
+
+def _turned(features: dict[str, Array], names: pd.Series | None, notes: list[str]) -> Dataset:
+    notes = [
+        *notes,
+        f"Took the {counted(len(features), 'column')} of numbers for the points, and the rows for their features.",
+    ]
+    titles = None if names is None else unique_names(names.fillna(""))
+    meta = pd.DataFrame({"column": list(features)})
+    return Dataset(np.array(list(features.values())), feature_names=titles, meta=meta, notes=notes, same_units=True)
+
+
+def table_dataset(cells: Cells, options: Options) -> Dataset:
     layout = find_layout(cells.grid)
+    return _columns_dataset(Layout(layout.header, layout.body, [*cells.notes, *layout.notes]), cells.separator, options)
+
+
+def frame_dataset(frame: pd.DataFrame, options: Options) -> Dataset:
+    """A table from a format that has a header and types."""
+    columns = (frame.iloc[:, place] for place in range(frame.shape[1]))
+    body = pd.DataFrame(dict(enumerate(each if each.dtype.kind in "iuf" else _texts(each) for each in columns)))
+    body.index = pd.RangeIndex(1, len(body) + 1)
+    return _columns_dataset(Layout(list(map(str, frame.columns)), body, []), ",", options)
+
+
+def _columns_dataset(layout: Layout, separator: str, options: Options) -> Dataset:
     check_shape(*layout.body.shape)
-    headings = layout.header or [""] * layout.body.shape[1]
+    label, headings = options.label, layout.header or [""] * layout.body.shape[1]
     names = unique_names([heading or f"column {place + 1}" for place, heading in enumerate(headings)])
     body = layout.body.set_axis(names, axis=1)
     readings = {name: read_numbers(body[name]) for name in names}
     present = {name: (~column.missing).sum() for name, column in readings.items()}
     numeric = [n for n, c in readings.items() if min(c.unread(".").sum(), c.unread(",").sum()) < present[n] / 2]
     evidence = {readings[name].mark for name in numeric}
-    marks = {name: _decimal_mark(name, body[name], readings[name], evidence, cells.separator) for name in numeric}
+    marks = {name: _decimal_mark(name, body[name], readings[name], evidence, separator) for name in numeric}
     values = {name: readings[name].by_mark[mark] for name, mark in marks.items()}
     unread = {name: readings[name].unread(mark) for name, mark in marks.items()}
 
@@ -70,14 +99,22 @@ def table_dataset(cells: Cells, label: str | None) -> Dataset:
         )
     ]
     features = {name: values[name] for name in numeric if name not in identifiers}
-    texts = {name: body[name].str.strip().mask(readings[name].missing) for name in names if name not in features}
+    texts = {name: _texts(body[name]).mask(readings[name].missing) for name in names if name not in features}
+    tall = len(body) >= max(_FEWEST_GENES, 5 * len(features)) and len(features) > 3 and not label
+    genes = [name for name in texts if name not in values and tall and names_genes(name, texts[name])]
+    if features and (options.points == "columns" or (genes and options.points is None)):
+        for name in features:
+            _check_numbers(name, body[name], values[name], unread[name])
+        return _turned(
+            features, max((texts[name] for name in genes or texts), key=pd.Series.nunique, default=None), layout.notes
+        )
     if label is None:
         label = guess_label(texts, features, names, layout.header is not None)
     elif label:
         label = find_column(names, label)
     y = None
     if label:
-        text = body[label].str.strip()
+        text = _texts(body[label])
         # In a column of words, "None" and "-" are more likely classes than gaps.
         text = text.mask(readings[label].missing & ~text.str.lower().isin(["none", "nil", "-"]))
         y = _labels(text, values[label] if label in values and not unread[label].any() else None)
@@ -89,7 +126,7 @@ def table_dataset(cells: Cells, label: str | None) -> Dataset:
 
     X = np.column_stack(list(features.values()))
     others = [name for name in names if name not in features]
-    notes = [*cells.notes, *layout.notes]
+    notes = [*layout.notes]
     notes += ["Numbers have decimal commas."] * any(marks[name] == "," for name in features)
     notes += [f"{quoted(label)} holds the labels."] * bool(label)
     if aside := [name for name in others if name != label]:
