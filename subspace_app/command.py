@@ -7,9 +7,11 @@ import textwrap
 from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
 import subspace_core as sc
 from subspace_app import LAUNCH_PATH, ROOT
+from subspace_core.data.options import CHOICES, ROLES
 from subspace_core.measures import MEASURES
 from subspace_core.progress import listening
 from subspace_core.studies import STUDIES
@@ -49,15 +51,26 @@ def _run_parser() -> argparse.ArgumentParser:
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("file", type=Path, help="a data file, or a folder of images or texts")
-    parser.add_argument("--method", required=True, help="one of the methods below")
+    what = parser.add_mutually_exclusive_group(required=True)
+    what.add_argument("--method", help="one of the methods below")
+    what.add_argument("--recipe", type=Path, metavar="FILE", help="a saved recipe; other options overrule it")
     parser.add_argument(
         "--set", action="extend", nargs="+", default=[], metavar="NAME=VALUE", help="parameters, or prepare=STEPS"
     )
     parser.add_argument("--label", metavar="COLUMN", help='the true labels, in place of the guess; "" for none')
     parser.add_argument("--kind", help="the kind of data, in place of the guess")
     parser.add_argument("--part", help="which sheet or dataset to take from a file that holds several")
-    parser.add_argument("--points", choices=("rows", "columns"), help="where the points are, in place of the guess")
-    parser.add_argument("--out", type=Path, metavar="FILE", help="default: standard output")
+    parser.add_argument("--header", type=int, metavar="LINE", help="the header's line, or 0 for none")
+    for name, choices in CHOICES.items():
+        parser.add_argument(f"--{name}", choices=choices, help="in place of the default")
+    parser.add_argument("--role", action="extend", nargs="+", default=[], metavar="COLUMN=ROLE", help=", ".join(ROLES))
+    parser.add_argument(
+        "--out",
+        type=Path,
+        metavar="FILE",
+        help="the ending chooses: .csv, .xlsx, .parquet, .npz (the affinity), .html (a report), .py (a script), "
+        ".json (a recipe) or .subspace (a workspace); default: CSV to standard output",
+    )
     parser.set_defaults(action=_run)
     return parser
 
@@ -119,25 +132,22 @@ def _settings(pairs: list[str]) -> dict[str, str]:
 
 def _run(arguments: argparse.Namespace) -> None:
     from subspace_core.data.readers import files_of
-    from subspace_core.export.files import write_whole
-    from subspace_core.export.table import csv_text, result_table
+    from subspace_core.export.formats import content_of, save
+    from subspace_core.export.recipes import Recipe, read_recipe
 
-    settings = _settings(arguments.set)
-    data = sc.load(
-        arguments.file, label=arguments.label, kind=arguments.kind, part=arguments.part, points=arguments.points
-    )
-    if (
-        arguments.out
-        and arguments.out.exists()
-        and any(map(arguments.out.samefile, files_of(arguments.file.expanduser())))
-    ):
+    recipe = read_recipe(arguments.recipe) if arguments.recipe else Recipe({"method": arguments.method})
+    given = {name: getattr(arguments, name) for name in ("label", "kind", "part", "header", *CHOICES)}
+    given["roles"] = dict(pair.rpartition("=")[::2] for pair in arguments.role) or None
+    settings: dict[str, Any] = recipe.run | _settings(arguments.set)
+    data = recipe.rows_of(sc.load(arguments.file, **recipe.reading | {k: v for k, v in given.items() if v is not None}))
+    inputs = [*files_of(arguments.file.expanduser()), *[arguments.recipe] * bool(arguments.recipe)]
+    if arguments.out and arguments.out.exists() and any(map(arguments.out.samefile, inputs)):
         raise sc.InputError("--out names the input file, which would be lost; choose another name.")
-    result = sc.run(data, arguments.method, progress=None, **settings)
-    content = csv_text(result_table(result)).encode()
+    result = sc.run(data, **settings)
     if arguments.out:
-        write_whole(arguments.out, content)
+        save(result, arguments.out)
     else:
-        sys.stdout.buffer.write(content)
+        sys.stdout.buffer.write(content_of(result, ".csv"))
         sys.stdout.flush()
     measures = (f"{MEASURES[name].title} {value:{MEASURES[name].format}}" for name, value in result.measures.items())
     print(*data.notes, *result.notes, ", ".join(measures), sep="\n", file=sys.stderr)

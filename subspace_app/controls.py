@@ -78,13 +78,18 @@ def _method_key(yields: str) -> str:
     return state.key(f"method-{yields}") if yields != "embedding" else "method-embedding"
 
 
+def set_controls(parameters: Sequence[Parameter], owner: str, kind: str, values: dict[str, Any]) -> None:
+    for parameter in parameters:
+        value = parameter.check(values.get(parameter.name, parameter.default_for(kind)))
+        value = ", ".join(map(str, value)) if parameter.type == "ints" else value
+        st.session_state[parameter_key(parameter, owner, kind)] = parameter.if_none if value is None else value
+
+
 def adopt(yields: str, recipe: dict[str, Any]) -> None:
     """Set the page's controls to a recipe. Call it from a callback, before they are drawn."""
     method, kind = METHODS[recipe["method"]], state.dataset().kind
     st.session_state[_method_key(yields)] = method.id
-    for parameter in method.parameters:
-        value = recipe[parameter.name]
-        st.session_state[parameter_key(parameter, "method", kind)] = parameter.if_none if value is None else value
+    set_controls(method.parameters, "method", kind, recipe)
     st.session_state[state.key("prepare")], st.session_state[state.key("pca-first")] = recipe["prepare"], "off"
 
 

@@ -12,9 +12,17 @@ from subspace_app import controls, state, text
 from subspace_app.controls import KEPT
 from subspace_core import InputError
 from subspace_core.data.dataset import KINDS
+from subspace_core.data.options import CHOICES
 
 _SAMPLE_SIZES = (100, 200, 500, 1000, 2000, 5000, 10_000, 20_000, 50_000, 100_000)
 _MOST_LISTED = 500
+_READING = {
+    "points": ("Points are in", "A gene table has them in columns."),
+    "missing": ("Missing cells", "Fill them with the column's mean, its median or zero, or drop their rows."),
+    "categories": ("Categories", "Keep them aside, or make a 0/1 feature of each."),
+    "encoding": ("Encoding", "Of a text file. UTF-8, UTF-16 and Windows-1252 are recognised."),
+}
+_ROLES = {"feature": "Use as features", "name": "Use as names", "text": "Use as texts", "ignored": "Ignore"}
 
 
 @contextmanager
@@ -55,18 +63,25 @@ def reading_controls(problems: DeltaGenerator) -> None:
             options["part"] = st.selectbox("Sheet or dataset in the file", parts, key=state.key("part"), **KEPT)
     data = session.whole
     columns = [*data.meta.columns, *(data.feature_names if data.kind == "table" else ())][:_MOST_LISTED]
+    # The first list stays, or a column that an option turns into several would vanish from the controls.
+    columns = st.session_state.setdefault(state.key(f"columns-{options.get('part')}"), sorted(columns))
     guessed = {"index": None, "placeholder": "As guessed", **KEPT}
     with st.expander("How the file is read", type="compact"):
         options["label"] = st.selectbox(
-            "Labels",
-            ["", *sorted(columns)],
-            format_func=lambda name: name or "(none)",
-            key=state.key("label"),
-            **guessed,
+            "Labels", ["", *columns], format_func=lambda name: name or "(none)", key=state.key("label"), **guessed
         )
         options["kind"] = st.selectbox("Kind of data", KINDS, key=state.key("kind"), **guessed)
-        options["points"] = st.selectbox("Points are in", ("rows", "columns"), key=state.key("points"), **guessed)
-    _reopen(options, problems)
+        options["header"] = st.number_input(
+            "Header line", 0, None, None, key=state.key("header"), placeholder="As guessed", help="0 for none.", **KEPT
+        )
+        for name, (title, help) in _READING.items():
+            options[name] = st.selectbox(title, CHOICES[name], key=state.key(name), help=help, **guessed)
+    roles: dict[str, str] = {}
+    with st.expander("Columns' roles", type="compact"):
+        for role, title in _ROLES.items():
+            chosen = st.multiselect(title, columns, key=state.key(f"role-{role}"), placeholder="As guessed", **KEPT)
+            roles |= dict.fromkeys(chosen, role)
+    _reopen(options | {"roles": roles or None}, problems)
 
 
 def keep_controls(problems: DeltaGenerator) -> None:

@@ -53,6 +53,11 @@ def _upload(key: str) -> None:
         st.session_state.uploads += 1  # a new, empty drop zone, which also takes the same file again once mended
 
 
+def _paste() -> None:
+    if pasted := st.session_state.pasted:
+        state.open_source(sources.upload_source([("pasted.txt", pasted.encode())]))
+
+
 def gallery() -> None:
     key = f"upload-{st.session_state.setdefault('uploads', 0)}"
     st.file_uploader(
@@ -62,7 +67,8 @@ def gallery() -> None:
     shelves = {"Generated": sources.generator_sources, "Real": sources.sample_sources}
     if launched:
         shelves = {"Your folder": lambda: sources.folder_sources(launched)} | shelves
-    shelf = st.segmented_control(
+    bar = st.container(horizontal=True, horizontal_alignment="distribute")
+    shelf = bar.segmented_control(
         "Shelf",
         shelves,
         default=next(iter(shelves)),
@@ -71,6 +77,9 @@ def gallery() -> None:
         label_visibility="collapsed",
         persist_state="session",
     )
+    with bar.popover("Paste", icon=":material/content_paste:"), st.form("paste", clear_on_submit=True, border=False):
+        st.text_area("Cells from a spreadsheet, or delimited text", key="pasted", height=160)
+        st.form_submit_button("Open", on_click=_paste)
     shelved = shelves[shelf]()
     _shelf(shelf.split()[0].lower(), shelved)
     if not shelved:

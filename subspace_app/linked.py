@@ -67,7 +67,7 @@ def share(data: Dataset, coloring: Coloring, result: Result | None = None) -> No
     common = {"dataset": data.digest, "urls": _urls()}
     # The large part is a message of its own that never changes, so Streamlit sends it only once.
     _component(key="view-rows", data=common | {"kind": "rows", "content": memory["rows"]})
-    content = _packed(payloads.points(data, coloring, result))
+    content = _packed(payloads.points(data, coloring, result) | {"restored": memory.get("restored")})
     _component(
         key="view-points", data=common | {"kind": "status", "content": content}, on_selection_change=_remember_selection
     )

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from subspace_app import ASSETS, ROOT, state
+from subspace_app import ASSETS, ROOT, address, state
 from subspace_core.wording import counted
 
 st.set_page_config("Subspace Explorer", str(ASSETS / "icon.svg"), layout="wide", initial_sidebar_state=280)
@@ -16,6 +16,7 @@ pages = [
 ]
 # The default page's address is "/", so a hidden page leads there from "/cluster".
 alias = st.Page(lambda: st.switch_page(pages[2]), title="Cluster", url_path="cluster", visibility="hidden")
+address.restore()
 page, session = st.navigation([*pages, alias], position="top"), state.session()
 state.enter_page(sees_outliers=page.title == "Outliers")
 if session.ordinary is not None:

@@ -1,8 +1,9 @@
 """Where datasets come from: generators, samples, the launch folder and uploads."""
 
+import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,7 @@ import subspace_core as sc
 from subspace_core.data.dataset import Dataset
 from subspace_core.data.readers import SUFFIXES, parts_of, read_files
 from subspace_core.data.readers.collections import IMAGES, is_metadata
+from subspace_core.data.readers.workspace import SUFFIX, Workspace, read_workspace
 from subspace_core.data.samples import SAMPLES
 from subspace_core.parameters import Parameter
 
@@ -27,6 +29,7 @@ class Source:
     parameters: tuple[Parameter, ...] = ()
     parts: Callable[[], list[str]] | None = None  # only files have this
     size: int = 0
+    workspace: Callable[[], Workspace] | None = None  # only saved workspaces have this
     method: str = ""  # what the data was made to show, in place of a page's default
 
 
@@ -50,26 +53,38 @@ def _first_part(parts: list[str]) -> str | None:
 
 
 @lru_cache(maxsize=3)  # so that a class which opens one file shares one copy
-def _load(path: Path, _version: str, **options: Any) -> Dataset:
-    return sc.load(path, **{"part": _first_part(parts_of(path.name, path))} | options)
+def _load(path: Path, version: str, options: str) -> Dataset:
+    return sc.load(path, **{"part": _first_part(_parts(path, version))} | json.loads(options))
+
+
+@lru_cache(maxsize=MOST_FILES)
+def _parts(path: Path, _version: str) -> list[str]:
+    return parts_of(path.name, path)
 
 
 def file_source(path: Path, title: str) -> Source:
     status = path.stat()
     version = f"{title}:{status.st_mtime_ns}:{status.st_size}"
-    parts = partial(parts_of, path.name, path)
-    return Source(version, title, "", partial(_load, path, version), parts=parts, size=status.st_size)
+
+    def open_file(**options: Any) -> Dataset:
+        return _load(path, version, json.dumps({name: value for name, value in options.items() if value is not None}))
+
+    saved = (lambda: read_workspace(path.read_bytes())) if path.suffix.lower() == SUFFIX else None
+    return Source(
+        version, title, "", open_file, parts=partial(_parts, path, version), size=status.st_size, workspace=saved
+    )
 
 
 def upload_source(files: Sequence[tuple[str, bytes]]) -> Source:
     name = files[0][0] if len(files) <= 2 else f"{len(files):,} files"
-    parts = partial(parts_of, *files[0]) if len(files) == 1 else list
+    parts = cache(lambda: parts_of(*files[0]) if len(files) == 1 else [])
+    saved = partial(read_workspace, files[0][1]) if name.lower().endswith(SUFFIX) else None
 
     def open_upload(**options: Any) -> Dataset:
         fetchable = [(each, partial(bytes, content)) for each, content in files]
         return read_files(name, fetchable, **{"part": _first_part(parts())} | options)
 
-    return Source("upload", name, "", open_upload, parts=parts)
+    return Source("upload", name, "", open_upload, parts=parts, workspace=saved)
 
 
 def folder_sources(launched: Path) -> list[Source]:

@@ -25,6 +25,8 @@ class Session:
     opened: int = 0  # how many datasets were opened. It is part of the keys of widgets that start afresh with each.
     problem: str = ""  # why the last dataset asked for did not open
     settings: dict[str, Any] = field(default_factory=dict)  # what `whole` and `kept` were made with
+    recipes: dict[str, dict[str, Any]] = field(default_factory=dict)  # each page's settings, as last run
+    waiting: dict[str, dict[str, Any]] = field(default_factory=dict)  # saved ones, which each page takes when opened
     ordinary: Dataset | None = None  # `kept` without its outliers, if the user has left them out
     sees_outliers: bool = False  # the open page works on all of `kept` even so
     memories: dict[bool, dict[Any, Any]] = field(default_factory=dict)
@@ -80,13 +82,18 @@ def open_source(source: Source) -> None:
     """Switch to another dataset. If it cannot be opened, the present one stays."""
     current = session()
     try:
-        data = source.open()
+        saved = source.workspace() if source.workspace else None
+        data = saved.data if saved else source.open()
     except sc.InputError as error:
         current.problem = str(error)
         return
     current.source, current.whole, current.problem, current.settings = source, data, "", {}
     current.opened += 1
+    current.recipes, current.waiting = (dict(saved.recipes if saved else {}) for _ in range(2))
     keep(data)
+    if saved:
+        current.ordinary = None if saved.left_out is None else data.subset(~saved.left_out)
+        current.memories = {True: {"selection": saved.selection, "restored": (uuid.uuid4().hex, saved.selection)}}
 
 
 def keep(data: Dataset) -> None:

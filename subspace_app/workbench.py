@@ -2,22 +2,15 @@
 
 import html
 from functools import partial
-from typing import Any
 
 import streamlit as st
 
-from subspace_app import clouds, controls, linked, outlier_panels, panels, running, state, text
-from subspace_core.data.preparation import can_undo
-from subspace_core.export.table import csv_text, mended_table, result_table
+from subspace_app import address, clouds, controls, downloads, linked, outlier_panels, panels, running, state, text
 from subspace_core.figures import views_of
 from subspace_core.measures import MEASURES
 from subspace_core.result import Result
 
 _EMBEDDING_ONLY = ("trustworthiness", "continuity", "intrinsic_dimension")
-_MENDED = {
-    "completed": "The data with its gaps filled from the subspaces.",
-    "repaired": "The data with its corrupt cells replaced.",
-}
 _CLUSTERS_ONLY = ("clustering_error", "ari", "nmi", "inside_weight", "eigengap")
 
 
@@ -35,32 +28,11 @@ def _summary(page: str, result: Result) -> None:
     st.html(f'<div class="summary lines-{lines}"><div>{about}</div><div class="measures">{tiles}</div></div>')
 
 
-def _downloads(result: Result) -> None:
-    rows = state.selection()
-    name = f"{result.recipe['method']}.csv"
-
-    def content(only_selected: bool) -> bytes:
-        table = result_table(result)
-        return csv_text(table.iloc[rows] if only_selected else table).encode()
-
-    details: dict[str, Any] = dict(result.details)
-
-    def mended(key: str) -> bytes:
-        return csv_text(mended_table(result, details[key])).encode()
-
-    button = partial(st.download_button, mime="text/csv", on_click="ignore", icon=":material/download:", size="small")
-    for key in details.keys() & _MENDED.keys() if can_undo(result.data, result.used["prepare"]) else ():
-        button(key.title(), partial(mended, key), f"{key}.csv", help=_MENDED[key])
-    if len(rows):
-        button("Selection", partial(content, True), f"selection-{name}")
-    button("CSV", partial(content, False), name, help="Every row, with its other columns, and what was found for it.")
-
-
 def _views(page: str, result: Result) -> None:
     data = result.data
     if page == "outliers":
         _summary(page, result)
-        outlier_panels.show(result, partial(_downloads, result))
+        outlier_panels.show(result, partial(downloads.buttons, result))
         return
     clusters = None if result.labels is None else panels.cluster_coloring(data, result.labels)
     views = {view.title: view for view in views_of(result)}
@@ -77,7 +49,7 @@ def _views(page: str, result: Result) -> None:
         below.sort(key=lambda title: title != "Tried")
         title = panels.tabs(f"below-{page}", [*panels.listings(data), *below, "Table"])
         linked.share(data, coloring, result)
-        _downloads(result)
+        downloads.buttons(result)
     if title in views:
         panels.explanation("below", views[title], result, look)
     else:
@@ -85,12 +57,16 @@ def _views(page: str, result: Result) -> None:
 
 
 def workbench(yields: str) -> None:
-    data = state.dataset()
+    data, session = state.dataset(), state.session()
+    if yields in session.waiting:
+        controls.adopt(yields, session.waiting.pop(yields))
     with st.sidebar:
         method = controls.method_control(yields)
         parameters = controls.parameter_controls(method.parameters, "method", data.kind)
         handover = st.container()
         prepare = controls.preparation_control(data)
+    session.recipes[yields] = {"method": method.id, "prepare": prepare, **parameters}
+    address.remember(yields)
     with st.container(key="run-status"):
         run = running.result_for(yields, method, prepare, parameters)
     if run.result is not None:

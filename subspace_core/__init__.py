@@ -26,6 +26,9 @@ _HOMES = {
     "Result": "result",
     "trustworthiness": "measures.neighborhoods",
     **dict.fromkeys(("principal_angles", "sufficient_condition", "intersection_norms", "recovery_error"), "theory"),
+    "plotly_figures": "figures.overview",
+    "explore": "export.explore",
+    "save": "export.formats",
     "run": "runner",
     "self_expression": "solvers.lasso",
 } | {method.estimator: method.module for method in METHODS.values() if method.estimator}

@@ -57,6 +57,12 @@ def check_distances(matrix: Array) -> Array:
     return matrix
 
 
+def check_affinities(matrix: Array) -> Array:
+    if matrix.shape[0] != matrix.shape[1] or not matrix.min() >= 0 or not np.allclose(matrix, matrix.T, 1e-4, 0):
+        raise InputError("Affinities must be square, symmetric, complete and not negative; mend them.")
+    return matrix
+
+
 def either_way(graph: Sparse) -> Sparse:
     """Make a graph symmetric, with the larger weight of each link's two directions."""
     return graph.maximum(graph.T).tocsr()

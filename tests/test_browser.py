@@ -292,3 +292,41 @@ def test_outliers_are_explained_left_out_and_brought_back(browser, address, tmp_
     assert len(pd.read_csv(app.download())) == 60
     app.press("Bring back 1 outlier")
     assert len(pd.read_csv(app.download())) == 61
+
+
+def test_an_address_and_a_workspace_restore_the_view(browser, address, tmp_path):
+    app = App(browser, address, "data")
+    app.open_card("Blobs")
+    app.drag("Blobs", 6)
+    app.go("Cluster")
+    app.pick("Method", "Spectral clustering")
+    app.drag("Neighbours", 7)
+    app.page.mouse.click(*app.spot(5))
+    app.settle()
+    expected, chosen = pd.read_csv(app.download()), pd.read_csv(app.download("Selection"))
+    app.press("More")
+    (tmp_path / "mine.subspace").write_bytes(Path(app.download("Workspace")).read_bytes())
+    linked, reopened = App(browser, address, app.page.url.removeprefix(f"{address}/")), App(browser, address, "data")
+    reopened.upload(tmp_path / "mine.subspace")
+    reopened.go("Cluster")
+    for other in (linked, reopened):
+        assert other.slider_value("Neighbours") == "7"
+        pd.testing.assert_frame_equal(pd.read_csv(other.download()), expected)
+    assert reopened.selected_counts() == {1}
+    pd.testing.assert_frame_equal(pd.read_csv(reopened.download("Selection")), chosen)
+    assert App(browser, address, '?view={"data":"../../etc/passwd"}').measure("n_clusters") == 3
+
+
+def test_figures_are_saved_and_pasted_cells_are_read(browser, address):
+    app = App(browser, address)
+    for name in ("main", "side"):
+        for kind, start in (("SVG", b"<svg"), ("PNG", b"\x89PNG"), ("HTML", b"<!doctype")):
+            app.view(name).get_by_role("button", name="Save the figure").click()
+            with app.page.expect_download() as download:
+                app.view(name).get_by_role("button", name=kind).click()
+            assert Path(download.value.path()).read_bytes().startswith(start)
+    app.go("Data")
+    app.press("Paste")
+    app.page.locator("textarea").fill(NINE.replace(",", "\t"))
+    app.press("Open")
+    expect(app.page.locator(".heading")).to_contain_text("9 rows · 2 columns")

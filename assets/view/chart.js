@@ -1,14 +1,7 @@
 // A plotly figure in the page's theme.
-import { store } from "./store.js";
+import { loadPlotly } from "./plotly.js";
 import { element } from "./text.js";
 import { View } from "./view.js";
-
-let loading;
-const loadPlotly = () =>
-  (loading ??= new Promise((resolve) => {
-    // Streamlit's own copy of plotly.js may overwrite the global later, so keep ours.
-    element("script", document.head, { src: store.urls.plotly, onload: () => resolve(window.Plotly) });
-  }));
 
 export class Chart extends View {
   constructor(host, kind = "chart") {
@@ -30,6 +23,10 @@ export class Chart extends View {
     await this.plotly.react(this.plot, data, { ...layout, ...themed, ...frame }, { displayModeBar: false, showSendToCloud: false });
     this.drawn = this.content;
     this.paint();
+  }
+
+  figure() {
+    return { data: this.plot.data, layout: this.plot.layout };
   }
 
   paint() {

@@ -59,6 +59,17 @@ export class Cloud extends View {
     super.show(figure);
   }
 
+  // As plotly draws it. It has no vector drawing in 3D, so a `flat` figure has the points as they are on the screen.
+  figure(flat) {
+    const { data, layout } = this.content;
+    const marks = data.filter((trace) => trace.mode === "markers");
+    if (!this.solid) return { data: marks.map((trace) => ({ ...trace, type: "scatter" })), layout };
+    if (!flat) return { data: marks, layout };
+    const seen = (trace, a) => Array.from(trace.customdata, (row) => this.screen[a][row]);
+    const axes = { scene: undefined, xaxis: { visible: false }, yaxis: { visible: false, scaleanchor: "x", autorange: "reversed" } };
+    return { data: marks.map((trace) => ({ ...trace, type: "scatter", x: seen(trace, 0), y: seen(trace, 1) })), layout: { ...layout, ...axes } };
+  }
+
   use(tool) {
     this.toolName = tool;
     for (const [name, button] of Object.entries(this.buttons)) button.ariaPressed = name === tool;

@@ -11,6 +11,12 @@ export class Status {
 
   show(content) {
     store.points = content;
+    const [token, rows] = content.restored ?? [];
+    if (token && token !== store.restored) {
+      store.restored = token;
+      const restore = () => (store.rows ? store.select([...rows]) : requestAnimationFrame(restore));
+      restore();
+    }
     store.tell("paint");
   }
 

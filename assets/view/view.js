@@ -1,4 +1,5 @@
 // What every panel has: a frame, a theme, tools, and repainting.
+import { offerFormats } from "./save.js";
 import { store } from "./store.js";
 import { hideTip } from "./tooltip.js";
 import { element } from "./text.js";
@@ -7,6 +8,7 @@ const ICONS = {
   lasso: "M5 13C1 10 3 3 10 3s9 8 2 10c-3 1-5 1-7 0m0 0c-2 2 2 2 0 5",
   move: "M10 2v16M2 10h16M8 4l2-2 2 2M8 16l2 2 2-2M4 8l-2 2 2 2M16 8l2 2-2 2",
   reset: "M3 10a7 7 0 1 0 2.5-5.4M3 2v4h4",
+  save: "M10 3v10M6 9l4 4 4-4M4 17h12",
   full: "M3 7V3h4M13 3h4v4M17 13v4h-4M7 17H3v-4",
 };
 const GLIDE = 350; // ms
@@ -16,6 +18,7 @@ export class View {
     this.root = element("div", host, { className: `view ${kind}` });
     this.tools = element("div", this.root, { className: "tools" });
     this.tool("full", "Full screen", () => (document.fullscreenElement ? document.exitFullscreen() : this.root.requestFullscreen()));
+    if (kind !== "table") this.tool("save", "Save the figure", () => offerFormats(this));
     this.observer = new ResizeObserver(() => this.refresh());
     this.observer.observe(this.root);
     this.root.addEventListener("transitionend", (event) => event.target === this.root && this.refresh());

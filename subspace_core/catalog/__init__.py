@@ -1,11 +1,15 @@
 """The list of methods. Controls, the command's help and the reference table all come from it."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from subspace_core.catalog.clustering import CLUSTERING
 from subspace_core.catalog.embedding import EMBEDDING
 from subspace_core.catalog.method import Method
 from subspace_core.catalog.outliers import OUTLIERS
 from subspace_core.catalog.rivals import RIVALS
 from subspace_core.errors import InputError
+from subspace_core.parameters import resolve
 from subspace_core.wording import listed
 
 METHODS: dict[str, Method] = {method.id: method for method in (*EMBEDDING, *CLUSTERING, *RIVALS, *OUTLIERS)}
@@ -15,3 +19,15 @@ def find_method(name: str) -> Method:
     if str(name).lower() not in METHODS:
         raise InputError(f"There is no method {name!r}; choose from {listed(METHODS, most=100)}.")
     return METHODS[name.lower()]
+
+
+def checked_recipe(recipe: Mapping[str, Any], kind: str, yields: str | None = None) -> dict[str, Any]:
+    """A recipe from a file or an address, with a checked value for every parameter."""
+    from subspace_core.data.preparation import parse  # slow to import
+
+    method, prepare = find_method(recipe["method"]), str(recipe.get("prepare", "auto"))
+    if yields and yields not in method.yields:
+        raise InputError(f"{method.id} gives no {yields}; choose another method.")
+    parse(prepare)
+    given = {name: value for name, value in recipe.items() if name not in ("method", "prepare")}
+    return {"method": method.id, "prepare": prepare} | resolve(method.id, method.parameters, given, kind)

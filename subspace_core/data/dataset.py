@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
+from weakref import WeakValueDictionary
 
 import numpy as np
 import pandas as pd
@@ -11,11 +12,12 @@ from numpy.typing import ArrayLike
 from scipy import sparse
 
 from subspace_core import limits
-from subspace_core.arrays import Array, Matrix, check_distances, check_shape, real_matrix
+from subspace_core.arrays import Array, Matrix, check_affinities, check_distances, check_shape, real_matrix
 from subspace_core.errors import InputError
 from subspace_core.wording import listed, natural_key, quoted
 
-KINDS = ("table", "images", "tracks", "video", "text", "distances")
+KINDS = ("table", "images", "tracks", "video", "text", "distances", "affinities")
+_SEALED: WeakValueDictionary[int, Array] = WeakValueDictionary()
 _LARGEST = 1e100  # sums of squares must stay finite
 
 
@@ -27,6 +29,7 @@ class Dataset:
     meta: other columns, carried into exports. Its index holds each row's number in the source.
     same_units: the columns share one unit, so they are never rescaled unasked. True for all kinds but tables.
     outliers: which rows are known to belong to no class.
+    origin: the file, generator or sample that it came from, with its options, so that a recipe can name it.
     """
 
     X: Matrix
@@ -39,6 +42,7 @@ class Dataset:
     name: str
     same_units: bool
     outliers: Array | None
+    origin: dict[str, Any]
     _meta: pd.DataFrame
 
     def __init__(
@@ -55,6 +59,7 @@ class Dataset:
         name: str = "data",
         same_units: bool = False,
         outliers: ArrayLike | None = None,
+        origin: dict[str, Any] | None = None,
     ) -> None:
         if kind not in KINDS:
             raise InputError(f"There is no kind of data called {kind!r}; choose from {listed(KINDS)}.")
@@ -80,6 +85,8 @@ class Dataset:
             raise InputError(f"Tracks need an x and a y for each frame, not {columns} columns; read them as a table.")
         if kind == "distances":
             X = check_distances(X.toarray() if sparse.issparse(X) else X)
+        if kind == "affinities":
+            X = check_affinities(X.toarray() if sparse.issparse(X) else X)
         kind = "images" if shape and kind == "table" else kind
         vars(self).update(
             X=X,
@@ -92,6 +99,7 @@ class Dataset:
             name=name,
             same_units=same_units or kind != "table",
             outliers=_one_per_row(outliers, rows, "outlier flags", bool),
+            origin=origin or {},
             _meta=meta,
         )
 
@@ -107,6 +115,10 @@ class Dataset:
     @property
     def meta(self) -> pd.DataFrame:
         return self._meta.copy(deep=False)  # pandas copies on write
+
+    @property
+    def is_pairwise(self) -> bool:
+        return self.kind in ("distances", "affinities")
 
     @property
     def row_numbers(self) -> Array:
@@ -141,13 +153,14 @@ class Dataset:
         fields = ("X", "y", "kind", "image_shape", "feature_names", "meta", "label_name", "notes", "name", "outliers")
         same_units = self.same_units and self.kind == "table"
         kept: dict[str, Any] = {field: getattr(self, field) for field in fields}
-        kept.update({"same_units": same_units} | changes)
+        kept.update({"same_units": same_units, "origin": {} if "X" in changes else self.origin} | changes)
         return Dataset(**kept)
 
     def subset(self, rows: Any) -> "Dataset":
         """Keep the rows given by numbers, a mask or a slice."""
-        rows, square = np.arange(len(self))[rows], self.kind == "distances"
+        rows, square = np.arange(len(self))[rows], self.is_pairwise
         return self.replace(
+            origin=self.origin and self.origin | {"subset": True},
             X=self.X[np.ix_(rows, rows)] if square else self.X[rows],
             feature_names=[self.feature_names[row] for row in rows] if square else self.feature_names,
             y=None if self.y is None else self.y[rows],
@@ -166,7 +179,9 @@ def _own_copy(X: Any) -> Matrix:
     if len(shape := getattr(X, "shape", ())) == 2:
         limits.check_cells(*shape)
     matrix = real_matrix(X)
-    matrix = matrix.copy() if np.may_share_memory(matrix, X) else matrix
+    sealed = id(matrix) in _SEALED  # another dataset's, which nobody can change
+    matrix = matrix.copy() if np.may_share_memory(matrix, X) and not sealed else matrix
+    _SEALED[id(matrix)] = matrix
     matrix.flags.writeable = False
     return matrix
 

@@ -18,7 +18,7 @@ from subspace_core.data.images import even_lighting, gradient_histograms
 from subspace_core.errors import InputError
 from subspace_core.progress import report
 from subspace_core.solvers.kernel_axes import distance_axes
-from subspace_core.solvers.principal import centre, leading_scores
+from subspace_core.solvers.principal import centre, leading_scores, top_eigenpairs
 from subspace_core.stages import Stage
 from subspace_core.wording import counted, listed
 
@@ -187,7 +187,7 @@ def keeps_columns(preparation: str) -> bool:
 
 def column_names(data: Dataset, preparation: str) -> tuple[str, ...]:
     """The prepared columns' names; none if they are no longer the dataset's own."""
-    return data.feature_names if keeps_columns(preparation) and data.kind != "distances" else ()
+    return data.feature_names if keeps_columns(preparation) and not data.is_pairwise else ()
 
 
 def describe(preparation: str) -> str:
@@ -203,9 +203,11 @@ def prepare(data: Dataset, preparation: str, linear: bool) -> Prepared:
     X, gaps = _fill_gaps(data.X)
     if data.kind == "distances":
         X = _coordinates(X)
+    if data.kind == "affinities":
+        X = _walk_coordinates(X)
     for name, size in parse(preparation):
         X = leading_scores(X, size, centred=name == "pca" and not linear) if size else STEPS[name].apply(X, data)
-    notes = (f"The distances stand for points with {counted(X.shape[1], 'coordinate')}.",) * (data.kind == "distances")
+    notes = (f"The {data.kind} stand for points with {counted(X.shape[1], 'coordinate')}.",) * data.is_pairwise
     return Prepared(np.ascontiguousarray(_dense(X)), notes, gaps)
 
 
@@ -215,7 +217,7 @@ def prepared_stage(data: Dataset, steps: str, linear: bool) -> Stage[Prepared]:
 
 
 def can_undo(data: Dataset, preparation: str) -> bool:
-    plain = data.kind != "distances" and not sparse.issparse(data.X)
+    plain = not data.is_pairwise and not sparse.issparse(data.X)
     return plain and all(not size and STEPS[name].undo for name, size in parse(preparation))
 
 
@@ -246,6 +248,13 @@ def points_for(data: Dataset, steps: str, linear: bool, takes_gaps: bool) -> tup
     if gaps and takes_gaps and can_undo(data, steps):
         return points.then(_with_gaps, Stage(data, data.digest)), notes
     return points, (f"Filled {counted(gaps, 'missing cell')} with the mean of the column.",) * bool(gaps) + notes
+
+
+def _walk_coordinates(affinities: Array) -> Array:
+    """Points that are close if a few steps of a random walk lead from them to the same places (a diffusion map)."""
+    scale = 1 / np.sqrt(affinities.sum(axis=1) + 1e-300)
+    values, vectors = top_eigenpairs(affinities * scale[:, None] * scale, PCA_DIMENSIONS)
+    return vectors * np.maximum(values, 0) ** 3 * np.where(affinities.any(axis=1), scale, 0)[:, None]
 
 
 def _coordinates(distances: Array) -> Array:

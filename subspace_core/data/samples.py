@@ -20,7 +20,12 @@ class Sample:
         bunch = getattr(datasets, self.loader)()
         labels = np.asarray(bunch.target_names)[bunch.target]
         return Dataset(
-            bunch.data, labels, image_shape=self.image_shape, feature_names=bunch.feature_names, name=self.title
+            bunch.data,
+            labels,
+            image_shape=self.image_shape,
+            feature_names=bunch.feature_names,
+            name=self.title,
+            origin={"sample": next(key for key, each in SAMPLES.items() if each is self)},
         )
 
 

@@ -164,4 +164,7 @@ def generate(name: str, **parameters: Any) -> Dataset:
         raise InputError(f"There is no generator {name!r}; choose from {listed(GENERATORS, most=20)}.")
     generator = GENERATORS[name]
     values = resolve(name, generator.parameters, parameters)
-    return generator.make(np.random.default_rng(values.pop("random_state")), **values).replace(name=generator.title)
+    origin = {"generator": name, "options": dict(values)}
+    return generator.make(np.random.default_rng(values.pop("random_state")), **values).replace(
+        name=generator.title, origin=origin
+    )

@@ -8,20 +8,20 @@ from dataclasses import replace
 from pathlib import Path, PurePath
 from typing import Any
 
-import numpy as np
-
 from subspace_core import limits
 from subspace_core.data.dataset import Dataset
-from subspace_core.data.readers import archives, collections, formats, hdf5, matlab, npz, video
+from subspace_core.data.options import File, Options
+from subspace_core.data.readers import archives, collections, formats, hdf5, matlab, npz, video, workspace
 from subspace_core.data.readers.delimited import read_cells
-from subspace_core.data.readers.options import File, Options
+from subspace_core.data.readers.plain import read_plain
+from subspace_core.data.readers.refine import with_gaps_treated, with_kind_guessed
 from subspace_core.data.readers.table import table_dataset
 from subspace_core.errors import InputError
 from subspace_core.wording import listed, quoted
 
 
 def _read_delimited(content: bytes, options: Options) -> Dataset:
-    return table_dataset(read_cells(content), options)
+    return read_plain(content, options) or table_dataset(read_cells(content, options.encoding), options)
 
 
 _READERS: dict[str, Callable[[bytes, Options], Dataset]] = {
@@ -32,6 +32,7 @@ _READERS: dict[str, Callable[[bytes, Options], Dataset]] = {
     ".npz": npz.read_npz,
     ".npy": npz.read_npy,
     ".mat": matlab.read_matlab,
+    workspace.SUFFIX: lambda content, _: workspace.read_workspace(content).data,
     ".h5ad": hdf5.read_anndata,
     **dict.fromkeys((".mp4", ".mov", ".avi", ".mkv", ".webm"), video.read_video),
 }
@@ -45,17 +46,6 @@ def parts_of(name: str, file: Path | bytes) -> list[str]:
     if not file or suffix not in (".npz", *formats.WORKBOOKS):
         return []
     return npz.parts(stream) if suffix == ".npz" else formats.sheets(stream)
-
-
-def _is_film(name: str, data: Dataset) -> bool:
-    """Order alone would not do: photographs of objects on a turntable follow each other as smoothly as frames."""
-    if not re.search("video|movie|film|clip|frames", name, re.IGNORECASE) or not isinstance(data.X, np.ndarray):
-        return False
-    frames = data.X[:1000]
-    steps, leaps = (
-        np.median(np.abs(frames - np.roll(frames, by, axis=0)).mean(axis=1)) for by in (1, len(frames) // 2)
-    )
-    return bool(steps < leaps / 2)
 
 
 def _read_one(name: str, fetch: Callable[[], bytes], options: Options) -> Dataset:
@@ -93,9 +83,12 @@ def read_files(name: str, files: Sequence[File], kind: str | None = None, **give
     """Read files that belong together, as the dataset `name`. The options are those of `load`."""
     options = Options(**given)
     data = _read_several(files, options)
-    if not kind and data.kind == "images" and _is_film(name, data):
-        data = data.replace(kind="video", notes=(*data.notes, "Took the images for a video, by their name and order."))
-    return data.replace(name=f"{name}: {options.part}" if options.part else name, kind=kind or data.kind)
+    data = with_gaps_treated(data.replace(kind=kind) if kind else with_kind_guessed(name, data), options.missing)
+    origin = {
+        "file": name,
+        "options": {key: value for key, value in (given | {"kind": kind}).items() if value is not None},
+    }
+    return data.replace(name=f"{name}: {options.part}" if options.part else name, origin=origin)
 
 
 def read(name: str, content: bytes, **options: Any) -> Dataset:
@@ -130,11 +123,7 @@ def files_of(path: Path) -> list[Path]:
 
 def load(
     path: str | os.PathLike[str] | Sequence[str | os.PathLike[str]],
-    *,
-    label: str | None = None,
-    kind: str | None = None,
-    part: str | None = None,
-    points: str | None = None,
+    **options: Any,
 ) -> Dataset:
     """Read a file, a folder or a list of files. `data.notes` says what was decided on the way.
 
@@ -142,6 +131,10 @@ def load(
     kind: the kind of data, in place of the guess.
     part: which sheet to take from a workbook, or which dataset from an NPZ file that holds several as "name/X".
     points: "rows" or "columns", in place of the guess.
+    header: the number of the header's line, or 0 for none. encoding: that of a text file.
+    roles: a role for some columns, by name: "feature", "label", "name", "text" or "ignored".
+    missing: "mean" leaves gaps to the preparation; "median" and "zero" fill them; "drop" leaves their rows out.
+    categories: "indicators" makes a 0/1 feature of each category; by default they stay "aside".
     """
     if isinstance(path, str | os.PathLike):
         root = Path(path).expanduser()
@@ -152,4 +145,4 @@ def load(
             raise InputError("The list of files is empty; give at least one.")
         name, root = paths[0].name, Path(os.path.commonpath([file.parent for file in paths]))
     files = [_on_disk(file, file.relative_to(root).as_posix()) for file in paths]
-    return read_files(name, files, label=label, kind=kind, part=part, points=points)
+    return read_files(name, files, **options)

@@ -10,8 +10,8 @@ from pathlib import Path, PurePath
 from typing import IO, TypeVar
 
 from subspace_core import limits
+from subspace_core.data.options import File
 from subspace_core.data.readers.failures import parsing
-from subspace_core.data.readers.options import File
 from subspace_core.errors import InputError
 
 T = TypeVar("T")

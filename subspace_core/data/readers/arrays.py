@@ -11,7 +11,7 @@ from scipy import sparse
 from subspace_core import limits
 from subspace_core.arrays import Array, Matrix
 from subspace_core.data.dataset import Dataset
-from subspace_core.data.readers.options import Options
+from subspace_core.data.options import Options
 from subspace_core.errors import InputError
 from subspace_core.wording import listed, quoted
 

@@ -15,9 +15,9 @@ from PIL import Image, ImageOps
 from subspace_core import limits
 from subspace_core.arrays import Array
 from subspace_core.data.dataset import Dataset
+from subspace_core.data.options import File
 from subspace_core.data.readers.delimited import decode
 from subspace_core.data.readers.failures import parsing
-from subspace_core.data.readers.options import File
 from subspace_core.data.readers.roles import find_column, guess_label
 from subspace_core.errors import InputError
 from subspace_core.progress import report
@@ -84,9 +84,19 @@ def images_dataset(files: Sequence[File], left_out: int) -> Dataset:
     return Dataset(X, kind="images", image_shape=shape, **about)
 
 
-def texts_dataset(files: Sequence[File], left_out: int) -> Dataset:
+def words_dataset(texts: Sequence[str], notes: list[str], **about: Any) -> Dataset:
     from sklearn.feature_extraction.text import CountVectorizer  # slow to import
 
+    counter = CountVectorizer(min_df=2, token_pattern=r"[^\W\d_]{2,}")
+    try:
+        counts = counter.fit_transform(texts)
+    except ValueError:
+        raise InputError("No word stands in two of the texts; give texts that have some in common.") from None
+    notes = [f"Counted the words that stand in at least two of the {len(texts):,} texts.", *notes]
+    return Dataset(counts, kind="text", feature_names=counter.get_feature_names_out(), notes=notes, **about)
+
+
+def texts_dataset(files: Sequence[File], left_out: int) -> Dataset:
     files, texts, size = sorted(files, key=lambda file: natural_key(file[0])), [], 0
     for name, fetch in files:
         limits.check_unpacked(size := size + len(content := fetch()))
@@ -94,14 +104,7 @@ def texts_dataset(files: Sequence[File], left_out: int) -> Dataset:
             texts.append(decode(content))
         except InputError:
             raise InputError(f"{quoted(name)} is not text; remove it, or save it in UTF-8.") from None
-    counter = CountVectorizer(min_df=2, token_pattern=r"[^\W\d_]{2,}")
-    try:
-        counts = counter.fit_transform(texts)
-    except ValueError:
-        raise InputError("No word stands in two of the texts; give texts that have some in common.") from None
-    about = _described(files, left_out)
-    about["notes"].insert(0, f"Counted the words that stand in at least two of the {len(files):,} texts.")
-    return Dataset(counts, kind="text", feature_names=counter.get_feature_names_out(), **about)
+    return words_dataset(texts, **_described(files, left_out))
 
 
 def is_metadata(name: str) -> bool:

@@ -57,15 +57,17 @@ def _choose_separator(lines: list[str]) -> str:
     return max(_SEPARATORS, key=merit)
 
 
-def decode(content: bytes) -> str:
-    decoded = from_bytes(content, cp_isolation=_ENCODINGS, threshold=1.0).best()
+def decode(content: bytes, encoding: str | None = None) -> str:
+    decoded = from_bytes(content, cp_isolation=[encoding] if encoding else _ENCODINGS, threshold=1.0).best()
     if decoded is None or "\0" in (text := str(decoded).lstrip("\ufeff").rstrip("\x1a")):
-        raise InputError("The file is not text in UTF-8, UTF-16 or Windows-1252; save it as CSV in UTF-8.")
+        raise InputError(
+            f"The file is not text in {encoding or 'UTF-8, UTF-16 or Windows-1252'}; save it as CSV in UTF-8."
+        )
     return text
 
 
-def read_cells(content: bytes) -> Cells:
-    text = decode(content)
+def read_cells(content: bytes, encoding: str | None = None) -> Cells:
+    text = decode(content, encoding)
     stream = io.StringIO(text, newline=None)
     lines = [line.strip(" \n") for line in islice(stream, _SAMPLE_LINES)]
     declared = re.match(r'"?sep=(.)', text, re.IGNORECASE)

@@ -2,6 +2,7 @@
 
 import io
 import zipfile
+from dataclasses import replace
 from pathlib import Path
 from typing import IO
 
@@ -12,10 +13,10 @@ from scipy.io import arff
 
 from subspace_core import limits
 from subspace_core.data.dataset import Dataset
+from subspace_core.data.options import Options
 from subspace_core.data.readers.archives import open_zip
 from subspace_core.data.readers.delimited import Cells, decode
 from subspace_core.data.readers.failures import parsing
-from subspace_core.data.readers.options import Options
 from subspace_core.data.readers.table import frame_dataset, table_dataset
 from subspace_core.errors import InputError
 from subspace_core.wording import listed, quoted
@@ -69,13 +70,17 @@ def read_workbook(content: bytes, options: Options) -> Dataset:
     return table_dataset(Cells(_rows(book, name), "\t", notes), options)
 
 
-def read_parquet(content: bytes, options: Options) -> Dataset:
+def parquet_frame(content: bytes) -> pd.DataFrame:
     with parsing("a Parquet file"):
         file = pq.ParquetFile(io.BytesIO(content))
         groups = map(file.metadata.row_group, range(file.num_row_groups))
         limits.check_cells(file.metadata.num_rows, file.metadata.num_columns)
         limits.check_unpacked(sum(group.total_byte_size for group in groups))
-        frame = file.read().to_pandas()
+        return file.read().to_pandas()
+
+
+def read_parquet(content: bytes, options: Options) -> Dataset:
+    frame = parquet_frame(content)
     if not isinstance(frame.index, pd.RangeIndex):  # it names the rows, and must not become a feature
         frame.insert(0, frame.index.name or "index", frame.index.map(lambda name: f"{name}"), allow_duplicates=True)
         frame = frame.rename(columns={"index": "row"})
@@ -91,4 +96,4 @@ def read_arff(content: bytes, options: Options) -> Dataset:
     frame[nominal] = frame[nominal].map(bytes.decode)
     names = {name: name.strip("'\"") for name in header.names()}
     label = options.label if options.label is not None or header.names()[-1] not in nominal else names[nominal[-1]]
-    return frame_dataset(frame.rename(columns=names), Options(label, points=options.points))
+    return frame_dataset(frame.rename(columns=names), replace(options, label=label))

@@ -19,6 +19,7 @@ class Layout:
     header: list[str] | None
     body: pd.DataFrame  # the index holds line numbers
     notes: list[str]
+    header_line: int = 0
 
 
 def _is_scale(cells: list[str]) -> bool:
@@ -47,8 +48,9 @@ def _find_start(rows: list[list[str]]) -> tuple[int | None, int]:
     numeric = numbers[lower].sum(axis=0) > words[lower].sum(axis=0)
     if not numeric.any():
         numeric = numbers.any(axis=0)
-    if not numeric.any():
-        raise InputError("The file has no numeric column; add at least one column of numbers.")
+    if not numeric.any():  # a table of words; its first full row is the header, unless that holds a whole text
+        first = int((filled == filled.max()).argmax())
+        return (first, first + 1) if max(len(cell.split()) for cell in rows[first]) < 5 else (None, first)
     wide = 2 * filled > np.median(filled[lower])
     is_data = numbers[:, numeric].sum(axis=1) > words[:, numeric].sum(axis=1)
     is_heading = ~is_data & words[:, numeric].any(axis=1) & wide
@@ -85,7 +87,7 @@ def _is_units(row: list[str]) -> bool:
     return len(set(cells)) < len(cells) and not any(map(is_missing, cells))
 
 
-def _is_footnote(row: list[str], usual_cells: float) -> bool:
+def is_footnote(row: list[str], usual_cells: float) -> bool:
     cells = [cell for cell in row if cell]
     if _TOTAL.fullmatch(cells[0]):
         return True
@@ -93,18 +95,24 @@ def _is_footnote(row: list[str], usual_cells: float) -> bool:
     return 1 == len(cells) < usual_cells and not (is_name or is_missing(row[0]) or is_number(row[0]))
 
 
-def find_layout(grid: pd.DataFrame) -> Layout:
+def find_layout(grid: pd.DataFrame, header_line: int | None = None) -> Layout:
+    """`header_line` overrules the guess; 0 says that there is no header."""
     filled = pd.DataFrame({column: grid[column].str.strip() != "" for column in grid})
     grid = grid.loc[filled.any(axis=1), filled.any(axis=0)]
     if grid.empty:
         raise InputError("The file is empty; choose a file with one row for each point.")
     if len(grid) == 1:
         raise InputError("The file has only one row; give at least two rows of numbers, one for each point.")
-    rows = [[cell.strip() for cell in row] for row in grid.iloc[:_SAMPLE_ROWS].to_numpy()]
-    place, start = _find_start(rows)
-    header = None if place is None else rows[place]
+    if header_line and header_line not in grid.index:
+        raise InputError(f"Line {header_line} is empty or past the end; give the number of the header's line.")
+    if header_line is None:
+        place, start = _find_start([[cell.strip() for cell in row] for row in grid.iloc[:_SAMPLE_ROWS].to_numpy()])
+    else:
+        place = grid.index.get_loc(header_line) if header_line else None
+        start = 0 if place is None else place + 1
+    header = None if place is None else [cell.strip() for cell in grid.iloc[place]]
     stop, usual_cells = len(grid), filled.sum(axis=1)[grid.index].median()
-    while stop > start and _is_footnote([cell.strip() for cell in grid.iloc[stop - 1]], usual_cells):
+    while stop > start and is_footnote([cell.strip() for cell in grid.iloc[stop - 1]], usual_cells):
         stop -= 1
     body = grid.iloc[start:stop]
     if header:
@@ -124,4 +132,9 @@ def find_layout(grid: pd.DataFrame) -> Layout:
                 f"Line {line} has more cells than the header; mend it, or quote text that holds the separator."
             )
     keep = used.any(axis=0) | (np.array(header, dtype=bool) if header else False)
-    return Layout(header and [name for name, kept in zip(header, keep, strict=True) if kept], body.loc[:, keep], notes)
+    return Layout(
+        header and [name for name, kept in zip(header, keep, strict=True) if kept],
+        body.loc[:, keep],
+        notes,
+        0 if place is None else int(grid.index[place]),
+    )

@@ -11,10 +11,10 @@ from scipy.io.matlab import matfile_version
 from subspace_core import limits
 from subspace_core.arrays import Matrix
 from subspace_core.data.dataset import Dataset
+from subspace_core.data.options import Options
 from subspace_core.data.readers.arrays import arrays_dataset
 from subspace_core.data.readers.failures import parsing
 from subspace_core.data.readers.hdf5 import matlab_arrays
-from subspace_core.data.readers.options import Options
 
 
 def _variables(content: bytes) -> dict[str, Matrix]:

@@ -15,8 +15,8 @@ import numpy as np
 from subspace_core import limits
 from subspace_core.arrays import Array
 from subspace_core.data.dataset import Dataset
+from subspace_core.data.options import Options
 from subspace_core.data.readers.arrays import arrays_dataset
-from subspace_core.data.readers.options import Options
 from subspace_core.errors import InputError
 from subspace_core.wording import listed
 

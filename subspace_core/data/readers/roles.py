@@ -16,7 +16,8 @@ _LABEL_NAMES = (
     *("group", "cluster", "digit", "type", "subject", "person", "quality", "y"),
 )
 _IDENTIFIER = re.compile(
-    r"(.* )?(id|idx|index|zip|postcode|date|timestamp)|id .*|(row|rownames|no|nr|#|unnamed( \d+)?)"
+    r"(.* )?(id|idx|index|zip|postcode|date|datum|fecha|dob|timestamp)|(id|date) .*"
+    r"|(row|rownames|no|nr|#|unnamed( \d+)?)"
 )
 _NUMBERING = re.compile(r"(.* )?(no|nr|num|number|sample|case|obs|record|row|code|name)")
 _GENE = re.compile(r"\b(genes?|geneid|probe|probeset|transcript|ensembl|entrez|hgnc|id ref)\b")
@@ -54,6 +55,11 @@ def names_genes(heading: str, cells: pd.Series) -> bool:
     return bool(coded or _GENE.search(_words(heading))) and cells.nunique() > 0.8 * len(cells)
 
 
+def is_prose(cells: pd.Series) -> bool:
+    sample = cells.iloc[:200].fillna("")
+    return bool(sample.str.count(r"\S+").median() >= 6 and sample.nunique() > len(sample) / 2)
+
+
 def find_column(names: list[str], wanted: str) -> str:
     for spelling in (str, _words):
         for name in names:
@@ -70,6 +76,8 @@ def guess_label(texts: dict[str, pd.Series], numbers: dict[str, Array], order: l
             return int(texts[name].nunique())
         return len(pd.Series(numbers[name]).dropna().unique()) if _is_whole(numbers[name]) else 0
 
+    if not texts | numbers:
+        return None
     rows = len(next(iter((texts | numbers).values())))
     few = range(2, min(_MOST_CLASSES, rows * 2 // 3) + 1)
     by_words = {_words(name): name for name in reversed(order)}

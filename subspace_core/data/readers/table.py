@@ -1,15 +1,19 @@
 """A grid of cells as a dataset."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
+from subspace_core import limits
 from subspace_core.arrays import Array, check_shape
 from subspace_core.data.dataset import Dataset
+from subspace_core.data.options import Options
+from subspace_core.data.readers.collections import words_dataset
 from subspace_core.data.readers.delimited import Cells
 from subspace_core.data.readers.layout import Layout, find_layout
 from subspace_core.data.readers.numbers import Readings, read_numbers
-from subspace_core.data.readers.options import Options
-from subspace_core.data.readers.roles import find_column, guess_label, is_identifier, names_genes
+from subspace_core.data.readers.roles import find_column, guess_label, is_identifier, is_prose, names_genes
 from subspace_core.errors import InputError
 from subspace_core.wording import counted, listed, quoted, unique_names
 
@@ -53,6 +57,14 @@ def _texts(cells: pd.Series) -> pd.Series:
     return cells.astype(str).fillna("").str.strip()
 
 
+def _is_category(cells: pd.Series, role: str | None, options: Options) -> bool:
+    return (
+        role == "feature"
+        if role
+        else options.categories == "indicators" and 1 < cells.nunique() <= min(50, len(cells) / 2)
+    )
+
+
 def _turned(features: dict[str, Array], names: pd.Series | None, notes: list[str]) -> Dataset:
     notes = [
         *notes,
@@ -64,8 +76,8 @@ def _turned(features: dict[str, Array], names: pd.Series | None, notes: list[str
 
 
 def table_dataset(cells: Cells, options: Options) -> Dataset:
-    layout = find_layout(cells.grid)
-    return _columns_dataset(Layout(layout.header, layout.body, [*cells.notes, *layout.notes]), cells.separator, options)
+    layout = find_layout(cells.grid, options.header)
+    return columns_dataset(replace(layout, notes=[*cells.notes, *layout.notes]), cells.separator, options)
 
 
 def frame_dataset(frame: pd.DataFrame, options: Options) -> Dataset:
@@ -73,10 +85,10 @@ def frame_dataset(frame: pd.DataFrame, options: Options) -> Dataset:
     columns = (frame.iloc[:, place] for place in range(frame.shape[1]))
     body = pd.DataFrame(dict(enumerate(each if each.dtype.kind in "iuf" else _texts(each) for each in columns)))
     body.index = pd.RangeIndex(1, len(body) + 1)
-    return _columns_dataset(Layout(list(map(str, frame.columns)), body, []), ",", options)
+    return columns_dataset(Layout(list(map(str, frame.columns)), body, []), ",", options)
 
 
-def _columns_dataset(layout: Layout, separator: str, options: Options) -> Dataset:
+def columns_dataset(layout: Layout, separator: str, options: Options) -> Dataset:
     check_shape(*layout.body.shape)
     label, headings = options.label, layout.header or [""] * layout.body.shape[1]
     names = unique_names([heading or f"column {place + 1}" for place, heading in enumerate(headings)])
@@ -98,7 +110,9 @@ def _columns_dataset(layout: Layout, separator: str, options: Options) -> Datase
             or (place == 0 and layout.header and not heading and body[name].is_unique)
         )
     ]
-    features = {name: values[name] for name in numeric if name not in identifiers}
+    roles = {find_column(names, name): role for name, role in (options.roles or {}).items()}
+    label = next((name for name, role in roles.items() if role == "label"), label)
+    features = {n: values[n] for n in numeric if roles.get(n, "name" if n in identifiers else "feature") == "feature"}
     texts = {name: _texts(body[name]).mask(readings[name].missing) for name in names if name not in features}
     tall = len(body) >= max(_FEWEST_GENES, 5 * len(features)) and len(features) > 3 and not label
     genes = [name for name in texts if name not in values and tall and names_genes(name, texts[name])]
@@ -109,7 +123,9 @@ def _columns_dataset(layout: Layout, separator: str, options: Options) -> Datase
             features, max((texts[name] for name in genes or texts), key=pd.Series.nunique, default=None), layout.notes
         )
     if label is None:
-        label = guess_label(texts, features, names, layout.header is not None)
+        free = [name for name in names if name not in roles]
+        candidates = {n: texts[n] for n in free if n in texts}, {n: features[n] for n in free if n in features}
+        label = guess_label(*candidates, free, layout.header is not None)
     elif label:
         label = find_column(names, label)
     y = None
@@ -119,19 +135,36 @@ def _columns_dataset(layout: Layout, separator: str, options: Options) -> Datase
         text = text.mask(readings[label].missing & ~text.str.lower().isin(["none", "nil", "-"]))
         y = _labels(text, values[label] if label in values and not unread[label].any() else None)
         features.pop(label, None)
-    if not features:
+    prose = [
+        n for n in texts if roles.get(n) == "text" or (n not in roles and len(features) < 2 and is_prose(texts[n]))
+    ]
+    if prose:
+        notes = [*layout.notes, *[f"{quoted(label)} holds the labels."] * bool(label)]
+        joined = [" ".join(row) for row in zip(*(texts[name].fillna("") for name in prose), strict=True)]
+        return words_dataset(joined, notes, y=y, meta=body.reset_index(drop=True), label_name=label or "label")
+    categories = [name for name in texts if name != label and _is_category(texts[name], roles.get(name), options)]
+    if not features and not categories:
         raise InputError("The file has no numeric column to use as a feature; add at least one column of measurements.")
     for name in features:
         _check_numbers(name, body[name], values[name], unread[name])
 
-    X = np.column_stack(list(features.values()))
-    others = [name for name in names if name not in features]
+    others = sorted((name for name in names if name not in features), key=lambda name: roles.get(name) != "name")
+    limits.check_cells(
+        len(body), len(features) + sum(texts[name].nunique() for name in categories), "use fewer categories"
+    )
+    indicators = {
+        f"{name} = {value}": (texts[name] == value).to_numpy(float)
+        for name in categories
+        for value in texts[name].dropna().unique()
+    }
+    X, titles = np.array([*features.values(), *indicators.values()]).T, [*features, *indicators]
     notes = [*layout.notes]
     notes += ["Numbers have decimal commas."] * any(marks[name] == "," for name in features)
     notes += [f"{quoted(label)} holds the labels."] * bool(label)
-    if aside := [name for name in others if name != label]:
+    if aside := [name for name in others if name != label and name not in categories]:
         notes.append(f"Kept beside the points, not as features: {listed(map(quoted, aside))}.")
+    notes += [f"Made a 0/1 column for each category of {listed(map(quoted, categories))}."] * bool(categories)
     if gaps := int(np.isnan(X).sum()):
         notes.append(f"Missing: {counted(gaps, 'cell')}.")
     meta = body[others].reset_index(drop=True)
-    return Dataset(X, y, feature_names=list(features), meta=meta, label_name=label or "label", notes=notes)
+    return Dataset(X, y, feature_names=titles, meta=meta, label_name=label or "label", notes=notes)

@@ -2,13 +2,14 @@
 
 import io
 
+import numpy as np
 import pandas as pd
 
 from subspace_core import limits
 from subspace_core.data.dataset import Dataset
+from subspace_core.data.options import Options
 from subspace_core.data.readers.collections import reduced_shape
 from subspace_core.data.readers.failures import parsing
-from subspace_core.data.readers.options import Options
 from subspace_core.errors import InputError
 from subspace_core.progress import report
 
