@@ -61,7 +61,12 @@ def _paste() -> None:
 def gallery() -> None:
     key = f"upload-{st.session_state.setdefault('uploads', 0)}"
     st.file_uploader(
-        f"Open your own data: {KINDS_OF_FILE}", accept_multiple_files=True, key=key, on_change=_upload, args=(key,)
+        "Open your own tables, arrays, images, texts or video",
+        help=KINDS_OF_FILE,
+        accept_multiple_files=True,
+        key=key,
+        on_change=_upload,
+        args=(key,),
     )
     launched = state.launch_path()
     shelves = {"Generated": sources.generator_sources, "Real": sources.sample_sources}

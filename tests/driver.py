@@ -17,14 +17,15 @@ CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", 
 expect.set_options(timeout=30_000)
 
 
-@contextlib.contextmanager
-def serving(*words, port_flag="--port", cwd=None):
-    """Run a command that serves the app, and yield its address."""
+def free_port():
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
-    environment = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
-    server = subprocess.Popen([*words, port_flag, str(port)], cwd=cwd, env=environment, stdout=subprocess.DEVNULL)
+        return probe.getsockname()[1]
+
+
+@contextlib.contextmanager
+def running(server, port):
+    """Yield a starting server's address once it answers, and end it afterwards."""
     address = f"http://127.0.0.1:{port}"
     direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
     try:
@@ -37,6 +38,16 @@ def serving(*words, port_flag="--port", cwd=None):
     finally:
         server.kill()
         server.wait()
+
+
+@contextlib.contextmanager
+def serving(*words, port_flag="--port", cwd=None):
+    """Run a command that serves the app, and yield its address."""
+    port = free_port()
+    environment = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+    server = subprocess.Popen([*words, port_flag, str(port)], cwd=cwd, env=environment, stdout=subprocess.DEVNULL)
+    with running(server, port) as address:
+        yield address
 
 
 @contextlib.contextmanager

@@ -14,7 +14,7 @@ from playwright.sync_api import expect
 import subspace_core as sc
 from subspace_core.figures import VIEWS
 from tests.common import QUICK
-from tests.driver import COMMAND, App, serving
+from tests.driver import COMMAND, App, free_port, running, serving
 
 ROOT = Path(__file__).parent.parent
 NINE = "id,u,v,group\n" + "".join(f"r{row},{10 * (row % 3) + row / 10},{row},{'abc'[row % 3]}\n" for row in range(9))
@@ -330,3 +330,9 @@ def test_figures_are_saved_and_pasted_cells_are_read(browser, address):
     app.page.locator("textarea").fill(NINE.replace(",", "\t"))
     app.press("Open")
     expect(app.page.locator(".heading")).to_contain_text("9 rows · 2 columns")
+
+
+def test_python_opens_the_app_on_a_frame(browser):
+    frame, port = pd.DataFrame(sc.generate("moons").X).assign(who="a"), free_port()
+    with running(sc.explore(frame, port=port, browser=False), port) as address:
+        assert "600 rows" in App(browser, address).page.locator(".heading").inner_text()

@@ -97,7 +97,13 @@ WRITERS = {
     "a.xlsx": workbook,
     "a.parquet": lambda frame: frame.set_index("id").to_parquet(),
     "a.csv.gz": lambda frame: gzip.compress(frame.to_csv(index=False).encode()),
-    "a.zip": lambda frame: zipped({"d/a.csv": frame.to_csv(index=False), "__MACOSX/._a.csv": "x", "d/about.pdf": "x"}),
+    "a.zip": lambda frame: zipped(
+        {
+            "d/a.csv": frame.to_csv(index=False),
+            "__MACOSX/._a.csv": "x",
+            **dict.fromkeys(("README", "LICENSE", "notes.txt"), "x"),
+        }
+    ),
     "a.arff": as_arff,
     "a.mat": as_matlab,
     "a.h5ad": as_anndata,
@@ -180,3 +186,10 @@ def test_bombs_and_links_are_refused(monkeypatch, tmp_path):
     for name, content in (("a.zip", zipped({"a.csv": "1" * 2000})), ("a.csv.gz", gzip.compress(b"1" * 2000))):
         with pytest.raises(sc.InputError, match="unpacks to over"):
             read(name, content)
+
+
+def test_dates_as_serial_numbers_are_no_feature_but_wages_are():
+    frame = pd.DataFrame(
+        {"visited": range(45300, 45318, 3), "wage": [41000, 35000, 52000, 38000, 47000, 36000], "x": 0.5}
+    )
+    assert read("a.csv", frame.to_csv(index=False).encode()).feature_names == ("wage", "x")

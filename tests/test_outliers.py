@@ -137,3 +137,8 @@ def test_real_tables_and_faces(real_data):
 def test_the_smaller_side_of_a_yes_or_no_column_is_not_odd(method, share):
     X = np.c_[normal(500, 5), np.arange(500) < 500 * share]
     assert sc.run(X, method).is_outlier.mean() <= 0.03
+
+
+@pytest.mark.parametrize("name", ["three-subspaces", "subspaces", "blobs", "moons", "swiss-roll"])
+def test_the_default_flags_few_rows_of_the_generated_shapes(name):
+    assert sc.run(sc.generate(name), "auto-outliers").is_outlier.mean() <= 0.03

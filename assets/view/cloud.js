@@ -102,7 +102,7 @@ export class Cloud extends View {
     drawLegend(this.legend, this.content, this.theme.text, (rows, event) => this.choose(rows, event));
     const ruled = this.axes[0].visible && !this.solid;
     const right = this.width - 10 - this.legend.offsetWidth;
-    this.area = { left: ruled ? 58 : 10, right, top: ruled ? 10 : 26, bottom: this.height - (ruled ? 38 : 8) };
+    this.area = { left: ruled ? 58 : 10, right, top: ruled && !this.stretched ? 10 : 26, bottom: this.height - (ruled ? 38 : 8) };
     this.centre = [(this.area.left + right) / 2, this.solid ? this.height / 2 - 12 : (this.area.top + this.area.bottom) / 2];
     this.paint();
   }

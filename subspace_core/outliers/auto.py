@@ -6,7 +6,7 @@
    direction from the core's centre is; and how much sparser its place is than that of the core rows nearest to it.
 4. Put the answers on one scale, and add their squares, so that one strong answer is enough.
 
-What was set aside stays flagged, unless it lies on one of several wide flats.
+What was set aside stays flagged, unless it lies on one of several flats or like clusters.
 """
 
 from dataclasses import KW_ONLY, dataclass, replace
@@ -25,6 +25,8 @@ from subspace_core.outliers.pca import map_details
 from subspace_core.outliers.subspace import Subspace, fair_distances, fit_subspace, least_variance, robust_subspace
 from subspace_core.outliers.union import plain_union
 from subspace_core.result import Fit, Reason
+from subspace_core.solvers.neighbors import nearest_neighbors
+from subspace_core.solvers.sparse_eigen import pieces_by_size
 from subspace_core.solvers.threads import serial_blas
 from subspace_core.stages import Stage
 
@@ -123,20 +125,28 @@ def _tamed(X: Array) -> Array:
     return np.where(high > low, np.clip(X, low - (high - low), high + (high - low)), X)
 
 
+def _like_clusters(pieces: Array, gaps: Array) -> list[Array]:
+    """Large, separate groups that are about equally dense are clusters, if there are three, or two of fair size."""
+    large = [rows for piece in range(min(pieces.max() + 1, 12)) if (rows := pieces == piece).mean() >= _SUSPICIOUS]
+    alike = [rows for rows in large if np.median(gaps[rows]) > np.median(gaps[large[0]]) / 2]
+    return alike if len(alike) > 2 or (len(alike) == 2 and alike[1].mean() > 0.22) else []
+
+
 def _other_flats(robust: Subspace, X: Array, seed: int) -> tuple[Subspace, ...]:
     coded = np.median([len(np.unique(column)) for column in X[:200].T]) < 10  # categories make flats of their own
     X = X[:_SEARCHED]
     far = robust.score(X) > _FAR
     if coded or far.mean() < _SUSPICIOUS or far.all():
         return ()
+    near = nearest_neighbors(X, min(_NEIGHBORS, len(X) - 1))
+    gaps = near.distances[:, :3].mean(axis=1)
+    if clusters := _like_clusters(pieces_by_size(near.graph(np.ones(near.indices.shape))), gaps):
+        return tuple(robust_subspace(X[rows], None, seed) for rows in clusters)
     # The search is slow, so first see whether some far rows lie as densely as the others, and about as widely.
-    gaps = others_near(X, X, 3).distances.mean(axis=1)
     dense = far & (gaps < 1.6 * np.median(gaps[~far]))
     if dense.mean() < _SUSPICIOUS / 2 or X[dense].var(axis=0).sum() < 0.15 * X[~far].var(axis=0).sum():
         return ()
-    flats = plain_union(X, _UNION_COVER)
-    thin = all(2 * dim <= X.shape[1] for _, dim in flats)  # or they are only a table's classes
-    return tuple(robust_subspace(X[rows], dim, seed) for rows, dim in flats * thin)
+    return tuple(robust_subspace(X[rows], dim, seed) for rows, dim in plain_union(X, _UNION_COVER))
 
 
 @serial_blas()

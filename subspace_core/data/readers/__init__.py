@@ -64,11 +64,16 @@ def _read_one(name: str, fetch: Callable[[], bytes], options: Options) -> Datase
 
 def _read_several(files: Sequence[File], options: Options) -> Dataset:
     """Images or texts are a point each. Vectors may come with their metadata."""
-    if len(images := [file for file in files if PurePath(file[0]).suffix.lower() in collections.IMAGES]) > 1:
+    images, texts, tables = (
+        [file for file in files if PurePath(file[0]).suffix.lower() in kinds]
+        for kinds in (collections.IMAGES, collections.TEXTS, set(SUFFIXES) - set(collections.TEXTS))
+    )
+    # A few notes or plots beside a table are not the data.
+    if len(images) > max(1, 5 * len(tables)):
         return collections.images_dataset(images, len(files) - len(images))
-    if len(texts := [file for file in files if PurePath(file[0]).suffix.lower() in collections.TEXTS]) > 2:
+    if len(texts) > max(2, 5 * len(tables)):
         return collections.texts_dataset(texts, len(files) - len(texts))
-    tables = [file for file in files if PurePath(file[0]).suffix.lower() in SUFFIXES] or files
+    tables = tables or [file for file in texts if file[0].lower().endswith(".txt")] or list(files)
     tables = sorted(tables, key=lambda file: collections.is_metadata(file[0]))
     if len(tables) == 2 and collections.is_metadata(tables[1][0]):
         vectors = _read_one(*tables[0], replace(options, label=""))

@@ -1,6 +1,7 @@
 """Large delimited files as programs write them. The first lines decide the layout, and Arrow parses the rest."""
 
 import io
+import re
 from dataclasses import replace
 
 import pandas as pd
@@ -12,18 +13,19 @@ from subspace_core.data.dataset import Dataset
 from subspace_core.data.options import Options
 from subspace_core.data.readers.delimited import read_cells
 from subspace_core.data.readers.layout import find_layout, is_footnote
-from subspace_core.data.readers.numbers import MISSING, read_numbers
+from subspace_core.data.readers.numbers import MISSING
 from subspace_core.data.readers.table import columns_dataset
 from subspace_core.errors import InputError
 
 _LARGE = 500_000  # bytes
 _HEAD = 120  # lines
+_PLAIN = re.compile(r"-?(0|[1-9]\d{0,14})(\.\d+)?([eE][+-]?\d+)?")
 _GAPS = sorted({spell(word) for word in MISSING for spell in (str, str.upper, str.title)} | {"NaN"})
 
 
 def _is_measured(cells: pd.Series) -> bool:
     """Whether the cells are plain numbers, and no codes whose spelling matters."""
-    return bool(cells.str.fullmatch(r"-?(0|[1-9]\d{0,14})(\.\d+)?([eE][+-]?\d+)?").mean() > 0.5)
+    return 2 * sum(bool(_PLAIN.fullmatch(cell)) for cell in cells.tolist()) > len(cells)
 
 
 def read_plain(content: bytes, options: Options) -> Dataset | None:
@@ -44,15 +46,13 @@ def read_plain(content: bytes, options: Options) -> Dataset | None:
     limits.check_cells(content.count(b"\n"), body.shape[1])
     names = [str(place) for place in body.columns]
     headings = layout.header or [f"column {place + 1}" for place in body.columns]
-    numeric = [
-        heading in sample.feature_names and _is_measured(body[place]) and read_numbers(body[place]).mark != ","
-        for place, heading in enumerate(headings)
-    ]
+    features = set(sample.feature_names)
+    numeric = [heading in features and _is_measured(body[place]) for place, heading in enumerate(headings)]
     types = {name: pa.float64() if is_number else pa.string() for name, is_number in zip(names, numeric, strict=True)}
     try:
         table = csv.read_csv(
             pa.BufferReader(content),
-            csv.ReadOptions(column_names=names, skip_rows=start, block_size=2**22),
+            csv.ReadOptions(column_names=names, skip_rows=start, block_size=2**20),
             csv.ParseOptions(delimiter=cells.separator, newlines_in_values=b'"' in content, ignore_empty_lines=False),
             csv.ConvertOptions(column_types=types, null_values=_GAPS),
         )

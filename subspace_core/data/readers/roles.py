@@ -34,13 +34,23 @@ def _is_whole(values: Array) -> bool:
     return bool((known == np.round(known)).all())
 
 
+def _is_serial_date(words: str, values: Array) -> bool:
+    """Spreadsheets count days from 1900. Whole numbers for 1990 to 2050 are dates if they are in order, or so named."""
+    known = values[~np.isnan(values)]
+    if len(known) < 5 or known.min() < 32_874 or known.max() > 54_789:
+        return False
+    return bool((np.diff(known) >= 0).all() or re.search(r"\b(day|time|at|on|since|until|start|end|when)\b", words))
+
+
 def is_identifier(name: str, cells: pd.Series, values: Array, first: bool) -> bool:
     """`name` is the column's heading, "" if it has none, and `values` its cells as numbers."""
-    if not _is_whole(values):
+    if not _is_whole(values[:100]) or not _is_whole(values):
         return False
     counts_up = len(values) > 3 and (np.diff(values) == 1).mean() > 0.9
     words = _words(name)
-    distinct = bool(np.diff(np.sort(values)).all())
+    if _is_serial_date(words, values):
+        return True
+    distinct = bool(np.diff(np.sort(values[:1000])).all() and np.diff(np.sort(values)).all())
     return bool(
         (_IDENTIFIER.fullmatch(words) and (distinct or "index" not in words))
         or (_NUMBERING.fullmatch(words) and (distinct or counts_up))

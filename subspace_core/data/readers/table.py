@@ -61,7 +61,7 @@ def _is_category(cells: pd.Series, role: str | None, options: Options) -> bool:
     return (
         role == "feature"
         if role
-        else options.categories == "indicators" and 1 < cells.nunique() <= min(50, len(cells) / 2)
+        else options.categories == "indicators" and 1 < cells.nunique() <= min(20, len(cells) / 2)
     )
 
 
