@@ -95,7 +95,7 @@ def as_anndata(frame):
 
 WRITERS = {
     "a.xlsx": workbook,
-    "a.parquet": lambda frame: frame.set_index("id").to_parquet(),
+    "a.parquet": lambda frame: frame.set_index("id").rename_axis("customer").to_parquet(),
     "a.csv.gz": lambda frame: gzip.compress(frame.to_csv(index=False).encode()),
     "a.zip": lambda frame: zipped(
         {

@@ -24,7 +24,7 @@ def _rival(id: str, views: tuple[str, ...], **fields: Any) -> Method:
 def _positive(
     name: str, title: str, help: str, default: float | None, usual: tuple[float, float], **more: Any
 ) -> Parameter:
-    return Parameter(name, title, help, default, "float", 1e-9, 1e9, usual, "log", **more)
+    return Parameter(name, title, help, default, "float", 1e-6, 1e6, usual, "log", **more)
 
 
 def _pairs(rows: int) -> int:

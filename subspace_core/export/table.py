@@ -66,7 +66,10 @@ def excel_bytes(table: pd.DataFrame) -> bytes:
     if len(table) >= 2**20 or table.shape[1] > 2**14:
         raise InputError("The table is larger than a sheet of Excel; save it as CSV or Parquet.")
     stream, table = io.BytesIO(), _typed(table)
-    with Workbook(stream, {"in_memory": True, "remove_timezone": True, "default_date_format": "yyyy-mm-dd"}) as book:
+    with Workbook(
+        stream,
+        {"in_memory": True, "nan_inf_to_errors": True, "remove_timezone": True, "default_date_format": "yyyy-mm-dd"},
+    ) as book:
         sheet = book.add_worksheet("result")
         for column, name in enumerate(table):
             for row, cell in enumerate([name, *table[name].tolist()]):

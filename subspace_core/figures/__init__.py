@@ -1,32 +1,16 @@
 """Results as plotly figures. `VIEWS` lists those that explain a result; the catalog says which suit each method."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass
 
 import numpy as np
 
-from subspace_core.arrays import Array
 from subspace_core.catalog import METHODS
 from subspace_core.data import preparation
-from subspace_core.data.preparation import column_names
-from subspace_core.figures import charts, cluster_charts, embedding_charts, heatmap, outlier_charts
-from subspace_core.figures.coloring import Coloring, by_cluster
+from subspace_core.figures import drawing, heatmap
+from subspace_core.figures.drawing import Look
 from subspace_core.figures.style import Figure
-from subspace_core.measures.agreement import wrong_rows
-from subspace_core.measures.detection import known_outliers
 from subspace_core.result import Result
-
-_REBUILT_IMAGES = 10
-
-
-@dataclass(frozen=True)
-class Look:
-    """The reader's choices that views follow."""
-
-    clusters: Coloring | None = None
-    sorted: bool = True
-    selection: Array = field(default_factory=lambda: np.empty(0, int))
 
 
 @dataclass(frozen=True)
@@ -47,209 +31,46 @@ def _has(key: str) -> Callable[[Result], bool]:
     return lambda result: key in result.details
 
 
-def _names(result: Result) -> tuple[str, ...]:
-    return column_names(result.data, result.used["prepare"]) or tuple(
-        f"PC {place + 1}" for place in range(result.points.shape[1])
-    )
-
-
-def _image_shape(result: Result) -> tuple[int, int] | None:
-    return result.data.image_shape if column_names(result.data, result.used["prepare"]) else None
-
-
-def _affinity(result: Result, look: Look) -> Figure:
-    return heatmap.affinity_heatmap(result.affinity, result.labels if look.sorted else None)
-
-
-def _weights(result: Result, look: Look) -> Figure:
-    assert result.embedding is not None
-    return heatmap.weights_heatmap(result.details["weights"], result.embedding[:, 0] if look.sorted else None)
-
-
-def _spectrum(result: Result, _: Look) -> Figure:
-    if result.labels is None:
-        values, used = result.details["spectrum"][1:], result.used["n_components"]
-        return embedding_charts.by_axis_chart(
-            values, used, "axis; a smaller eigenvalue is a smoother axis", "eigenvalue"
-        )
-    return charts.spectrum_chart(result.details["spectrum"], int(result.measures["n_clusters"]))
-
-
-def _profiles(x_title: str, marked: int) -> Callable[[Result, Look], Figure]:
-    def draw(result: Result, look: Look) -> Figure:
-        assert result.labels is not None
-        clusters = look.clusters or by_cluster(result.labels)
-        return charts.dimensions_chart(
-            result.details["profiles"], result.details["dimensions"], clusters, x_title, marked
-        )
-
-    return draw
-
-
-def _by_axis(key: Any, x_title: str, y_title: str, form: str = ".3g") -> Callable[[Result, Look], Figure]:
-    def draw(result: Result, _: Look) -> Figure:
-        values = dict(result.details)[key]
-        return embedding_charts.by_axis_chart(np.asarray(values), result.used["n_components"], x_title, y_title, form)
-
-    return draw
-
-
-def _scree(result: Result, _: Look) -> Figure:
-    return charts.scree_chart(result.details["variance_shares"], result.used["n_components"])
-
-
-def _loadings(result: Result, _: Look) -> Figure:
-    if shape := _image_shape(result):
-        return charts.loading_images(result.details["loadings"], shape)
-    return charts.loadings_chart(result.details["loadings"][:12], _names(result), result.details.get("axis_names", ()))
-
-
-def _some_rows(rows: Array, most: int) -> Array:
-    return rows[np.unique(np.linspace(0, len(rows) - 1, most).astype(int))]
-
-
-def _bases(result: Result, look: Look) -> Figure:
-    assert result.labels is not None and result.data.image_shape
-    return cluster_charts.basis_images(result.data.X, result.labels, look.selection, result.data.image_shape)
-
-
-def _cleaned(result: Result, look: Look) -> Figure:
-    weights, given = result.details["representation"], result.points
-    if shape := _image_shape(result):
-        rows = _some_rows(look.selection if len(look.selection) else np.arange(len(given)), 7)
-        title = "the images; cleaned, as the others rebuild them; the error term"
-        return cluster_charts.rebuilt_images(given[rows], weights[rows] @ given, shape, title)
-    return _cell_errors(result, look, weights @ given, "the error term of the rows that are rebuilt worst")
-
-
-def _surprises(result: Result, _: Look) -> Figure:
-    assert result.labels is not None
-    return cluster_charts.surprises_chart(result.details["surprises"], result.labels, result.used["threshold"])
-
-
-def _trials(result: Result, _: Look) -> Figure:
-    assert result.labels is not None
-    trials = result.details["trials"]
-    differences = [wrong_rows(result.labels, trial.labels).mean() for trial in trials]
-    preparations = [preparation.describe(trial.recipe["prepare"]) for trial in trials]
-    return cluster_charts.trials_chart(trials, int(np.argmin(differences)), differences, preparations)
-
-
-def _in_own_units(result: Result, values: Array, rows: Any) -> Array:
-    """`values` are like those `rows` of the points. Where they equal them, the user's cells come back exactly."""
-    if not preparation.can_undo(result.data, steps := result.used["prepare"]):
-        return values
-    cells = result.data.X[rows]
-    return np.where(
-        (values == result.points[rows]) & ~np.isnan(cells), cells, preparation.undo(result.data, steps, values, rows)
-    )
-
-
-def _reason(result: Result, look: Look) -> Figure:
-    assert result.explain and result.scores is not None
-    among = look.selection if len(look.selection) else np.arange(len(result.data))
-    row = int(among[result.scores[among].argmax()])
-    reason, point = result.explain(row), result.points[row]
-    title = f"row {result.data.row_numbers[row]}, score {result.scores[row]:.2f}"
-    if shape := _image_shape(result):
-        figure = cluster_charts.rebuilt_images(point[None], reason.expected[None], shape, title, side_by_side=True)
-        return outlier_charts.captioned(figure, ("seen", "expected", "residual"), shape[1])
-    seen, expected = _in_own_units(result, np.array([point, reason.expected]), [row, row])
-    return outlier_charts.reason_chart(reason.parts, seen, expected, _names(result), title)
-
-
-def _scores(result: Result, look: Look) -> Figure:
-    assert result.scores is not None
-    return outlier_charts.score_histogram(result.scores, result.measures["threshold"], look.selection)
-
-
-def _curve(kind: str) -> Callable[[Result, Look], Figure]:
-    def draw(result: Result, _: Look) -> Figure:
-        known = known_outliers(result.data)
-        assert known and result.scores is not None
-        return outlier_charts.detection_curve(kind, result.scores[known[0]], known[1], result.measures["threshold"])
-
-    return draw
-
-
-def _cell_errors(result: Result, look: Look, cleaned: Array, title: str) -> Figure:
-    """The rows that `cleaned` changes most, among the selected ones if there are any."""
-    given = result.points
-    worst = np.argsort(-np.linalg.norm(given - cleaned, axis=1), kind="stable")
-    rows = (worst[np.isin(worst, look.selection)] if len(look.selection) else worst)[:12]
-    seen, mended = (_in_own_units(result, values[rows], rows) for values in (given, cleaned))
-    numbers = result.data.row_numbers[rows]
-    return cluster_charts.error_cells(given[rows] - cleaned[rows], seen, mended, numbers, _names(result), title)
-
-
-def _corrupt_cells(result: Result, look: Look) -> Figure:
-    repaired = np.where(result.details["corrupt"], result.details["low_rank"], result.points)
-    return _cell_errors(result, look, repaired, "corrupt cells; hover for their repaired values")
-
-
-def _rebuilt(result: Result, look: Look) -> Figure:
-    assert result.embedding is not None
-    axes, mean = result.details["loadings"], result.details["mean"]
-    if shape := _image_shape(result):
-        rows = _some_rows(look.selection if len(look.selection) else np.arange(len(result.data)), _REBUILT_IMAGES)
-        title = f"the images; rebuilt from {len(axes)} components; the difference"
-        return cluster_charts.rebuilt_images(result.points[rows], result.embedding[rows] @ axes + mean, shape, title)
-    whole, kept = result.points.var(axis=0), result.embedding.var(axis=0) @ axes**2
-    shares = np.minimum(kept / np.where(whole > 0, whole, 1), 1)
-    return embedding_charts.shares_by_column(shares, _names(result), ("rebuilt", "lost"), whole * (1 - shares))
-
-
-def _communalities(result: Result, _: Look) -> Figure:
-    shares, noise = result.details["communalities"], result.details["noise_variances"]
-    return embedding_charts.shares_by_column(shares, _names(result), ("communality", "noise"), noise)
-
-
-def _distances(result: Result, _: Look) -> Figure:
-    assert result.embedding is not None
-    i, j = np.random.default_rng(0).integers(len(result.data), size=(2, 1000))
-    true, shown = (np.linalg.norm(X[i] - X[j], axis=1) for X in (result.points, result.embedding))
-    if result.data.kind == "distances" and result.used["prepare"] == "none":
-        true = result.data.X[i, j]
-    keeps_scale = not result.method.free_axes
-    return embedding_charts.lengths_chart(
-        np.c_[true, shown], "distance in the data, for random pairs", "embedded", keeps_scale
-    )
-
-
-def _rods(result: Result, _: Look) -> Figure:
-    return embedding_charts.lengths_chart(
-        result.details["edge_lengths"], "a link's length in the data; off the line is a violation", "learned"
-    )
-
-
 VIEWS = {
-    "affinity": View("Affinity", _affinity, lambda result: result.affinity is not None, square=True, sortable=True),
-    "weights": View("Weights", _weights, square=True, sortable=True),
+    "affinity": View(
+        "Affinity", drawing.draw_affinity, lambda result: result.affinity is not None, square=True, sortable=True
+    ),
+    "weights": View("Weights", drawing.draw_weights, square=True, sortable=True),
     "kernel": View("Kernel", lambda result, _: heatmap.sample_heatmap(result.details["kernel"]), square=True),
-    "spectrum": View("Spectrum", _spectrum, _has("spectrum")),
-    "bases": View("Bases", _bases, lambda result: result.data.image_shape and isinstance(result.data.X, np.ndarray)),
-    "cleaned": View("Cleaned", _cleaned, lambda result: preparation.keeps_columns(result.used["prepare"])),
-    "reason": View("Why", _reason),
-    "cells": View("Cells", _corrupt_cells, lambda result: not _image_shape(result)),
-    "scores": View("Scores", _scores),
-    "roc": View("ROC", _curve("roc"), lambda result: "roc_auc" in result.measures),
-    "precision": View("Precision", _curve("precision"), lambda result: "roc_auc" in result.measures),
-    "surprises": View("Cuts", _surprises),
-    "trials": View("Tried", _trials, lambda result: np.isfinite(result.details["trials"][0].clarity)),
-    "dimensions": View("Dimensions", _profiles("each cluster's spectrum; the large dot is its dimension", 0)),
-    "chosen": View("Dimensions", _profiles("a typical point's weights; d + 1 stand out in d dimensions", 1)),
-    "scree": View("Scree", _scree, _has("variance_shares")),
-    "eigenvalues": View("Eigenvalues", _by_axis("eigenvalues", "axis", "eigenvalue"), _has("eigenvalues")),
-    "fisher": View("Fisher", _by_axis("fisher", "axis; variance between classes over that within", "criterion")),
+    "spectrum": View("Spectrum", drawing.draw_spectrum, _has("spectrum")),
+    "bases": View(
+        "Bases", drawing.draw_bases, lambda result: result.data.image_shape and isinstance(result.data.X, np.ndarray)
+    ),
+    "cleaned": View("Cleaned", drawing.draw_cleaned, lambda result: preparation.keeps_columns(result.used["prepare"])),
+    "reason": View("Why", drawing.draw_reason),
+    "cells": View("Cells", drawing.draw_corrupt_cells, lambda result: not drawing.pixel_shape(result)),
+    "scores": View("Scores", drawing.draw_scores),
+    "roc": View("ROC", drawing.draw_curve("roc"), lambda result: "roc_auc" in result.measures),
+    "precision": View("Precision", drawing.draw_curve("precision"), lambda result: "roc_auc" in result.measures),
+    "surprises": View("Cuts", drawing.draw_surprises),
+    "trials": View("Tried", drawing.draw_trials, lambda result: np.isfinite(result.details["trials"][0].clarity)),
+    "dimensions": View(
+        "Dimensions", drawing.draw_profiles("each cluster's spectrum; the large dot is its dimension", 0)
+    ),
+    "chosen": View(
+        "Dimensions", drawing.draw_profiles("a typical point's weights; d + 1 stand out in d dimensions", 1)
+    ),
+    "scree": View("Scree", drawing.draw_scree, _has("variance_shares")),
+    "eigenvalues": View("Eigenvalues", drawing.draw_by_axis("eigenvalues", "axis", "eigenvalue"), _has("eigenvalues")),
+    "fisher": View(
+        "Fisher", drawing.draw_by_axis("fisher", "axis; variance between classes over that within", "criterion")
+    ),
     "residuals": View(
-        "Residuals", _by_axis("residual_variances", "axes; the elbow is the dimension", "residual variance", ".2g")
+        "Residuals",
+        drawing.draw_by_axis("residual_variances", "axes; the elbow is the dimension", "residual variance", ".2g"),
     ),
     "wrong-links": View(
-        "Violations", _by_axis("wrong_links", "axes from which the graph is read back", "wrong links", ".0%")
+        "Violations",
+        drawing.draw_by_axis("wrong_links", "axes from which the graph is read back", "wrong links", ".0%"),
     ),
-    "loadings": View("Loadings", _loadings),
-    "rebuilt": View("Rebuilt", _rebuilt, _has("loadings")),
-    "communalities": View("Communalities", _communalities),
-    "distances": View("Distances", _distances),
-    "rods": View("Violations", _rods),
+    "loadings": View("Loadings", drawing.draw_loadings),
+    "rebuilt": View("Rebuilt", drawing.draw_rebuilt, _has("loadings")),
+    "communalities": View("Communalities", drawing.draw_communalities),
+    "distances": View("Distances", drawing.draw_distances),
+    "rods": View("Violations", drawing.draw_rods),
 }

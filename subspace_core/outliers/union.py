@@ -9,6 +9,7 @@ import numpy as np
 from subspace_core.arrays import Array, homogeneous
 from subspace_core.cluster import mppca
 from subspace_core.cluster.counting import find_subspaces
+from subspace_core.errors import InputError
 from subspace_core.estimator import fields_as_parameters
 from subspace_core.outliers.assemble import outlier_fit
 from subspace_core.outliers.estimator import OutlierDetector
@@ -43,7 +44,8 @@ def _groups(X: Array, n_clusters: int | None, dimension: int | None, seed: int) 
     labels = mppca.fit(Stage(X), dimension, n_clusters=n_clusters, **settings).labels
     assert labels is not None
     sizes = np.bincount(labels)
-    large = sizes >= min(max(_SMALLEST * sizes.mean(), 5, 2 * (dimension or 0)), sizes.max())
+    if not (large := sizes >= max(_SMALLEST * sizes.mean(), 5, 2 * (dimension or 0))).any():
+        raise InputError(f"{len(X):,} rows are too few for {n_clusters} subspaces; ask for fewer.")
     return [(np.flatnonzero(labels == label), dimension) for label in np.flatnonzero(large)]
 
 

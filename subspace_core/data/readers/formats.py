@@ -19,7 +19,7 @@ from subspace_core.data.readers.delimited import Cells, decode
 from subspace_core.data.readers.failures import parsing
 from subspace_core.data.readers.table import frame_dataset, table_dataset
 from subspace_core.errors import InputError
-from subspace_core.wording import listed, quoted
+from subspace_core.wording import listed, quoted, unique_names
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 
@@ -82,8 +82,9 @@ def parquet_frame(content: bytes) -> pd.DataFrame:
 def read_parquet(content: bytes, options: Options) -> Dataset:
     frame = parquet_frame(content)
     if not isinstance(frame.index, pd.RangeIndex):  # it names the rows, and must not become a feature
-        frame.insert(0, frame.index.name or "index", frame.index.map(lambda name: f"{name}"), allow_duplicates=True)
-        frame = frame.rename(columns={"index": "row"})
+        name = unique_names([*map(str, frame.columns), str(frame.index.name or "row")])[-1]
+        frame.insert(0, name, frame.index.map(str))
+        options = replace(options, roles={name: "name", **(options.roles or {})})
     return frame_dataset(frame, options)
 
 
