@@ -43,7 +43,9 @@ def hopkins_tracks(path: Path | None) -> list[Dataset]:
     files = _find(path, "hopkins155.npz", "*_truth.mat", "Hopkins 155")
     if files[0].suffix.lower() == ".npz":
         content = files[0].read_bytes()
-        sequences = [read(files[0].name, content, kind="tracks", part=part) for part in parts_of(".npz", content)]
+        sequences = [
+            read(files[0].name, content, kind="tracks", part=part) for part in parts_of(files[0].name, content)
+        ]
     else:
         sequences = [load(file) for file in {file.name: file for file in files}.values()]
     if not (sequences := [data for data in sequences if len(data.classes[1]) in (2, 3)]):
