@@ -140,9 +140,10 @@ def _run(arguments: argparse.Namespace) -> None:
     given["roles"] = dict(pair.rpartition("=")[::2] for pair in arguments.role) or None
     settings: dict[str, Any] = recipe.run | _settings(arguments.set)
     data = recipe.rows_of(sc.load(arguments.file, **recipe.reading | {k: v for k, v in given.items() if v is not None}))
-    inputs = [*files_of(arguments.file.expanduser()), *[arguments.recipe] * bool(arguments.recipe)]
-    if arguments.out and arguments.out.exists() and any(map(arguments.out.samefile, inputs)):
-        raise sc.InputError("--out names the input file, which would be lost; choose another name.")
+    if arguments.out and arguments.out.exists():
+        inputs = [*files_of(arguments.file.expanduser()), *[arguments.recipe] * bool(arguments.recipe)]
+        if any(map(arguments.out.samefile, inputs)):
+            raise sc.InputError("--out names the input file, which would be lost; choose another name.")
     result = sc.run(data, **settings)
     if arguments.out:
         save(result, arguments.out)

@@ -1,10 +1,9 @@
 """The views of the Outliers page."""
 
-from collections.abc import Callable
 
 import streamlit as st
 
-from subspace_app import linked, panels, state
+from subspace_app import downloads, linked, panels, state
 from subspace_core.figures import Look, coloring, placements, views_of
 from subspace_core.figures.coloring import Coloring
 from subspace_core.result import Result
@@ -36,7 +35,7 @@ def _cloud(result: Result, scores: Coloring, flags: Coloring) -> Coloring:
     return colors
 
 
-def show(result: Result, downloads: Callable[[], None]) -> None:
+def show(result: Result) -> None:
     assert result.scores is not None and result.is_outlier is not None
     views, look = {view.title: view for view in views_of(result)}, Look(selection=state.selection())
     flags = coloring.by_flag(result.is_outlier)
@@ -54,5 +53,5 @@ def show(result: Result, downloads: Callable[[], None]) -> None:
         with panels.bar():
             title = panels.tabs("charts-outliers", [title for title in views if title not in _ABOVE])
             st.space("stretch")
-            downloads()
+            downloads.buttons(result)
         panels.explanation("below-right", views[title], result, look)

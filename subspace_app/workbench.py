@@ -1,7 +1,6 @@
 """The Embed, Cluster and Outliers pages: a method and its parameters at the side, and linked views of the result."""
 
 import html
-from functools import partial
 
 import streamlit as st
 
@@ -32,7 +31,7 @@ def _views(page: str, result: Result) -> None:
     data = result.data
     if page == "outliers":
         _summary(page, result)
-        outlier_panels.show(result, partial(downloads.buttons, result))
+        outlier_panels.show(result)
         return
     clusters = None if result.labels is None else panels.cluster_coloring(data, result.labels)
     views = {view.title: view for view in views_of(result)}

@@ -84,7 +84,7 @@ def subspace_graph_fit(
     distinct: Distinct,
     X: Stage[Array],
     affinity: Stage[Sparse],
-    representation: Sparse | None,
+    representation: Sparse,
     *,
     n_clusters: int | None,
     affine: bool,
@@ -95,8 +95,7 @@ def subspace_graph_fit(
     """The last stages of every method that links the points of one subspace."""
     labels, notes = subspace_labels(Graph(lifted(X, affine), affinity, subspace_gaps), n_clusters, cut, random_state)
     found = cluster_fit(distinct, labels.value, X.then(fit_flats, labels, affine, subspace_dim).value)
-    if representation is not None:
-        found.details["representation"] = distinct.links(representation)
+    found.details["representation"] = distinct.links(representation)
     return with_graph(found, distinct, affinity.value, spectrum_for(affinity, n_clusters).value, notes)
 
 

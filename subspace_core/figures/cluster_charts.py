@@ -30,6 +30,13 @@ def grey_images(lines: Sequence[Array], image_shape: tuple[int, int], title: str
     return style.figure([trace], **image_axes(title))
 
 
+def captioned(figure: Figure, captions: Sequence[str], width: int) -> Figure:
+    """Name each column of images, `width` pixels wide."""
+    middles = (np.arange(len(captions)) + 0.5) * (width + 1)
+    figure["layout"]["xaxis"].update(showticklabels=True, tickvals=middles, ticktext=list(captions))
+    return figure
+
+
 def _stretched(images: Array) -> Array:
     """Each image on its own scale, with zero as middle grey unless it has only one sign."""
     sizes = np.quantile(np.abs(images), 0.995, axis=1, keepdims=True) + 1e-300
@@ -45,9 +52,7 @@ def basis_images(pixels: Array, labels: Array, selection: Array, image_shape: tu
         bases[: len(axes), place] = _stretched(axes)
     title = "each cluster's basis images" + "; select rows to see other clusters" * (len(shown) < len(clusters))
     figure = grey_images(list(bases[:, : len(shown)]), image_shape, title)
-    middles = (np.arange(len(shown)) + 0.5) * (image_shape[1] + 1)
-    figure["layout"]["xaxis"].update(showticklabels=True, tickvals=middles, ticktext=list(map(str, shown)))
-    return figure
+    return captioned(figure, list(map(str, shown)), image_shape[1])
 
 
 def rebuilt_images(

@@ -134,7 +134,7 @@ def draw_reason(result: Result, look: Look) -> Figure:
     title = f"row {result.data.row_numbers[row]}, score {result.scores[row]:.2f}"
     if shape := pixel_shape(result):
         figure = cluster_charts.rebuilt_images(point[None], reason.expected[None], shape, title, side_by_side=True)
-        return outlier_charts.captioned(figure, ("seen", "expected", "residual"), shape[1])
+        return cluster_charts.captioned(figure, ("seen", "expected", "residual"), shape[1])
     seen, expected = _in_own_units(result, np.array([point, reason.expected]), [row, row])
     return outlier_charts.reason_chart(reason.parts, seen, expected, _names(result), title)
 

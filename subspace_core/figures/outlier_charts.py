@@ -37,13 +37,6 @@ def reason_chart(parts: Array, seen: Array, expected: Array, names: Sequence[str
     )
 
 
-def captioned(figure: Figure, captions: Sequence[str], width: int) -> Figure:
-    """Name the images, `width` pixels each, of a figure with one line of them."""
-    middles = (np.arange(len(captions)) + 0.5) * (width + 1)
-    figure["layout"]["xaxis"].update(showticklabels=True, tickvals=middles, ticktext=list(captions))
-    return figure
-
-
 def score_histogram(scores: Array, threshold: float, selection: Array) -> Figure:
     """Both axes are logarithmic, so that a single far row shows. A bin never straddles the threshold."""
     low = max(min(np.quantile(scores, 0.01), threshold / 1.2), 0.1)

@@ -23,7 +23,7 @@ from subspace_core.outliers.estimator import OutlierDetector
 from subspace_core.outliers.local import ordinary_mean, others_near
 from subspace_core.outliers.pca import map_details
 from subspace_core.outliers.subspace import Subspace, fair_distances, fit_subspace, least_variance, robust_subspace
-from subspace_core.outliers.union import plain_union
+from subspace_core.outliers.union import least_score, plain_union
 from subspace_core.result import Fit, Reason
 from subspace_core.solvers.neighbors import nearest_neighbors
 from subspace_core.solvers.sparse_eigen import pieces_by_size
@@ -65,10 +65,6 @@ class Core:
         return np.c_[self.flat.distances(Z)[:, 2], near.distances.mean(axis=1) / around, turn]
 
 
-def _farness(robust: Subspace, union: tuple[Subspace, ...], X: Array) -> Array:
-    return np.min([flat.score(X) for flat in (robust, *union)], axis=0)
-
-
 @dataclass(frozen=True)
 class Model:
     robust: Subspace
@@ -82,7 +78,7 @@ class Model:
 
     def distances(self, X: Array) -> Array:
         near = others_near(self.rest, X / self.ranges, _NEIGHBORS).distances.mean(axis=1)
-        return np.c_[self.core.distances(X), near, _farness(self.robust, self.union, X)]
+        return np.c_[self.core.distances(X), near, least_score((self.robust, *self.union), X)]
 
     def combined(self, distances: Array) -> Array:
         # An answer far below the usual counts as none: it must not excuse the others, as at the centre of a ring.
@@ -158,7 +154,7 @@ def learn(X: Array, rescale: bool, seed: int) -> tuple[Model, Array]:
     varies, unit = np.ptp(tame, axis=0) > 1e-14 * np.abs(tame).max(axis=0), np.abs(X).max()
     robust = robust_subspace(sample, None, seed)
     union = _other_flats(robust, sample, seed)
-    far = _farness(robust, union, sample)
+    far = least_score((robust, *union), sample)
     far = far > max(_FAR, np.quantile(far, 0.7))
     rarity = np.where(far, np.inf, rankdata(_rarity(tame, rng)) + rankdata(_isolation(tame, seed)))
     chosen = np.isin(np.arange(len(rows)), np.argsort(rarity, kind="stable")[: int(np.ceil(_CORE * (~far).sum()))])

@@ -63,7 +63,7 @@ def nearest_distances(models: tuple[Subspace, ...], X: Array) -> tuple[Array, Ar
     return best, nearest
 
 
-def _score(models: tuple[Subspace, ...], X: Array) -> Array:
+def least_score(models: tuple[Subspace, ...], X: Array) -> Array:
     return nearest_distances(models, X)[0][:, 2]
 
 
@@ -77,7 +77,7 @@ def fit(
     return outlier_fit(
         distances[:, 2],
         explain=lambda row: models[nearest[row]].reason(points.value[row]),
-        score=partial(_score, models),
+        score=partial(least_score, models),
         details={"score_distances": distances[:, 0], "orthogonal_distances": distances[:, 1], "cutoffs": (1.0, 1.0)},
         notes=(note,),
         **flagging,

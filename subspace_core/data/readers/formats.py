@@ -28,8 +28,10 @@ def _workbook(file: IO[bytes] | Path) -> tuple[CalamineWorkbook, list[str]]:
     """The workbook and its visible sheets."""
     if zipfile.is_zipfile(file):
         open_zip(file, "a workbook").close()
+    if not isinstance(file, Path):
+        file.seek(0)
     with parsing("a workbook"):
-        book = CalamineWorkbook.from_object(file if isinstance(file, Path) else (file.seek(0), file)[1])
+        book = CalamineWorkbook.from_object(file)
     return book, [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
 
 

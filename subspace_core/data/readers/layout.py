@@ -19,7 +19,6 @@ class Layout:
     header: list[str] | None
     body: pd.DataFrame  # the index holds line numbers
     notes: list[str]
-    header_line: int = 0
 
 
 def _is_scale(cells: list[str]) -> bool:
@@ -136,5 +135,4 @@ def find_layout(grid: pd.DataFrame, header_line: int | None = None) -> Layout:
         header and [name for name, kept in zip(header, keep, strict=True) if kept],
         body.loc[:, keep],
         notes,
-        0 if place is None else int(grid.index[place]),
     )

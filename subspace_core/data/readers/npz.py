@@ -38,12 +38,12 @@ def parts(file: IO[bytes] | Path) -> list[str]:
         return sorted({name.rpartition("/")[0] for name in archive.namelist()} - {""})
 
 
-def _array(stream: IO[bytes], room: int) -> Array | None:
-    """Returns None for an array of pickled objects."""
+def _array(stream: IO[bytes], unpacked: int = 0) -> Array | None:
+    """`unpacked` bytes of the file are in memory already. Returns None for an array of pickled objects."""
     old = np.lib.format.read_magic(stream) == (1, 0)
     shape, _, dtype = (np.lib.format.read_array_header_1_0 if old else np.lib.format.read_array_header_2_0)(stream)
     limits.check_cells(shape[0] if shape else 1, math.prod(shape[1:]))
-    limits.check_unpacked(math.prod(shape) * dtype.itemsize + limits.UNPACKED_BYTES - room)
+    limits.check_unpacked(math.prod(shape) * dtype.itemsize + unpacked)
     stream.seek(0)
     if dtype.hasobject:
         return None
@@ -65,7 +65,7 @@ def _arrays(content: bytes, part: str | None) -> tuple[dict[str, Array], list[st
             if folder != (part or "") or not member.endswith(".npy"):
                 continue
             with archive.open(member) as stream:
-                array = _array(stream, limits.UNPACKED_BYTES - sum(each.nbytes for each in arrays.values()))
+                array = _array(stream, sum(each.nbytes for each in arrays.values()))
             if array is None:
                 pickled.append(name)
             else:
@@ -80,7 +80,7 @@ def read_npz(content: bytes, options: Options) -> Dataset:
 
 def read_npy(content: bytes, options: Options) -> Dataset:
     try:
-        array = _array(io.BytesIO(content), limits.UNPACKED_BYTES)
+        array = _array(io.BytesIO(content))
     except InputError:
         raise
     except (ValueError, EOFError, SyntaxError, TokenError):
