@@ -1,6 +1,5 @@
 """The views of the Outliers page."""
 
-
 import streamlit as st
 
 from subspace_app import downloads, linked, panels, state

@@ -118,3 +118,9 @@ def test_the_quick_reader_of_large_files_agrees_with_the_careful_one(monkeypatch
     assert tail or plain.read_plain(content, plain.Options())
     quick = read("a.csv", content)
     assert (quick.digest, quick.notes) == (careful.digest, careful.notes)
+
+
+def test_a_large_file_with_decimal_commas_keeps_its_thousands(monkeypatch):
+    monkeypatch.setattr(plain, "_LARGE", 0)
+    content = "price\tstock\n" + "".join(f"{row},5\t1.{100 + row}\n" for row in range(300))
+    assert read("a.tsv", content.encode()).X[0].tolist() == [0.5, 1100]

@@ -13,7 +13,7 @@ from subspace_core.data.dataset import Dataset
 from subspace_core.data.options import Options
 from subspace_core.data.readers.delimited import read_cells
 from subspace_core.data.readers.layout import find_layout, is_footnote
-from subspace_core.data.readers.numbers import MISSING
+from subspace_core.data.readers.numbers import MISSING, read_numbers
 from subspace_core.data.readers.table import columns_dataset
 from subspace_core.errors import InputError
 
@@ -48,6 +48,9 @@ def read_plain(content: bytes, options: Options) -> Dataset | None:
     headings = layout.header or [f"column {place + 1}" for place in body.columns]
     features = set(sample.feature_names)
     numeric = [heading in features and _is_measured(body[place]) for place, heading in enumerate(headings)]
+    others = (body[place] for place, is_number in enumerate(numeric) if not is_number)
+    if any(read_numbers(cells).mark == "," for cells in others):
+        return None  # beside decimal commas, 1.234 is a thousand and more
     types = {name: pa.float64() if is_number else pa.string() for name, is_number in zip(names, numeric, strict=True)}
     try:
         table = csv.read_csv(
