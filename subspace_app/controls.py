@@ -1,12 +1,12 @@
 """Widgets made from the catalog's descriptions."""
 
-import math
 from collections.abc import Sequence
 from typing import Any
 
 import streamlit as st
 
 from subspace_app import state
+from subspace_app.slider import slider
 from subspace_core import METHODS
 from subspace_core.catalog.method import Method
 from subspace_core.data.dataset import Dataset
@@ -17,23 +17,7 @@ from subspace_core.result import Result
 KEPT: dict[str, Any] = {"persist_state": "session"}  # a widget keeps its value while another page is open
 
 
-def _stops(parameter: Parameter, default: Any) -> list[float]:
-    """The round values at which a slider stops."""
-    low, high = parameter.usual or (parameter.low, parameter.high)
-    high = max(high, default or 0)
-    powers = [round(m * 10.0**e, 9) for e in range(-6, 7) for m in (1, 1.5, 2, 3, 4, 5, 7)]
-    if parameter.scale == "log":
-        stops = powers
-    elif parameter.type == "int":
-        stops = [*range(41), *range(45, 101, 5), *powers]
-    else:
-        step = max(s for e in range(-6, 7) for s in (10.0**e, 2 * 10.0**e, 5 * 10.0**e) if s <= (high - low) / 40)
-        stops = [round(place * step, 9) for place in range(math.floor(low / step), math.ceil(high / step))]
-    chosen = {stop for stop in stops if low <= stop <= high and (parameter.type != "int" or stop == int(stop))}
-    return sorted(chosen | {low, high} | ({default} - {None}))
-
-
-def parameter_control(parameter: Parameter, key: str, kind: str = "") -> Any:
+def parameter_control(parameter: Parameter, key: str, kind: str = "", live: bool = False) -> Any:
     default = parameter.default_for(kind)
     common = {"key": key, "help": parameter.help, **KEPT}
     match parameter.type:
@@ -45,16 +29,7 @@ def parameter_control(parameter: Parameter, key: str, kind: str = "") -> Any:
             return None if chosen == parameter.if_none else chosen
         case "ints":
             return st.text_input(parameter.title, ", ".join(map(str, default)), **common)
-    free = [parameter.if_none] if parameter.if_none else []
-    held = st.session_state.get(key, "")  # a value that was set for the user may lie between the stops
-    value = st.select_slider(
-        parameter.title,
-        [*free, *sorted({*_stops(parameter, default), *[held] * (not isinstance(held, str))})],
-        parameter.if_none if default is None else default,
-        format_func=lambda stop: stop if isinstance(stop, str) else f"{stop:,.10g}",
-        **common,
-    )
-    return None if value in free else value
+    return slider(parameter, key, default, live)
 
 
 def parameter_key(parameter: Parameter, owner: str, kind: str) -> str:
@@ -62,14 +37,14 @@ def parameter_key(parameter: Parameter, owner: str, kind: str) -> str:
     return state.key(f"{owner}-{parameter.name}-{parameter.default_for(kind)}-{parameter.usual}-{parameter.choices}")
 
 
-def parameter_controls(parameters: Sequence[Parameter], owner: str, kind: str = "") -> dict[str, Any]:
+def parameter_controls(parameters: Sequence[Parameter], owner: str, kind: str = "", live: bool = False) -> dict[str, Any]:
     """The main parameters first, and the rest folded away."""
     values = {}
     main = st.container()
     more = st.expander("More settings", type="compact") if any(p.advanced for p in parameters) else main
     for parameter in parameters:
         with more if parameter.advanced else main:
-            values[parameter.name] = parameter_control(parameter, parameter_key(parameter, owner, kind), kind)
+            values[parameter.name] = parameter_control(parameter, parameter_key(parameter, owner, kind), kind, live)
     return values
 
 

@@ -47,10 +47,10 @@ def _packed(value: Any) -> Any:
     return value.item() if isinstance(value, np.generic) else value
 
 
-def show(key: str, kind: str, content: dict[str, Any]) -> None:
+def show(key: str, kind: str, content: dict[str, Any], **callbacks: Any) -> Any:
     """Draw a view. `kind` is one of the KINDS in `main.js`."""
     data = {"kind": kind, "dataset": state.dataset().digest, "urls": _urls(), "content": _packed(content)}
-    _component(key=f"view-{key}", data=data)
+    return _component(key=f"view-{key}", data=data, **callbacks)
 
 
 def _remember_selection() -> None:

@@ -33,7 +33,7 @@ def _duration(seconds: float) -> str:
     return f"{max(round(seconds), 1)} s" if seconds < 100 else f"{seconds / 60:,.0f} min"
 
 
-def _watch(job: Job, estimate: float, request: str, shown: Result | None = None) -> None:
+def watch(job: Job, request: str, estimate: float = 0, shown: Result | None = None) -> None:
     """Wait for the end of the job, or for a better answer than the one `shown`."""
     session, bar, key = state.session(), None, "-later" * bool(shown)
     while not wait([job.future], 0.05).done:
@@ -70,7 +70,7 @@ def _so_far(page: str, job: Job, estimate: float, request: str, status: DeltaGen
 
     def rest() -> None:
         with status:
-            _watch(job, estimate, request, best)
+            watch(job, request, estimate, best)
         if job.future.done() and not job.future.exception():
             state.session().memory["result", page] = request, job.future.result()
         st.rerun()
@@ -104,7 +104,7 @@ def result_for(page: str, method: Method, prepare: str, parameters: dict[str, An
             )
             if not wait([job.future], 0.1).done:
                 with status:
-                    _watch(job, estimate, request)
+                    watch(job, request, estimate)
             if not job.future.done():
                 return _so_far(page, job, estimate, request, status)
             if not isinstance(job.future.exception(), sc.Cancelled):  # it may have been given up just as we joined

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from subspace_app import ASSETS, ROOT, address, state
+from subspace_app import ASSETS, ROOT, address, slider, state
 from subspace_core.wording import counted
 
 st.set_page_config("Subspace Explorer", str(ASSETS / "icon.svg"), layout="wide", initial_sidebar_state=280)
@@ -13,6 +13,8 @@ pages = [
     st.Page(ROOT / "pages/embed.py", title="Embed", icon=":material/scatter_plot:"),
     st.Page(ROOT / "pages/cluster.py", title="Cluster", icon=":material/workspaces:", url_path="home", default=True),
     st.Page(ROOT / "pages/outliers.py", title="Outliers", icon=":material/troubleshoot:"),
+    st.Page(ROOT / "pages/compare.py", title="Compare", icon=":material/compare:"),
+    st.Page(ROOT / "pages/learn.py", title="Learn", icon=":material/school:"),
 ]
 # The default page's address is "/", so a hidden page leads there from "/cluster".
 alias = st.Page(lambda: st.switch_page(pages[2]), title="Cluster", url_path="cluster", visibility="hidden")
@@ -23,3 +25,4 @@ if session.ordinary is not None:
     label = f"Bring back {counted(len(session.kept) - len(session.ordinary), 'outlier')}"
     st.sidebar.button(label, on_click=state.leave_out, args=(None,), icon=":material/undo:", width="stretch")
 page.run()
+slider.answer()

@@ -29,6 +29,7 @@ class Session:
     waiting: dict[str, dict[str, Any]] = field(default_factory=dict)  # saved ones, which each page takes when opened
     ordinary: Dataset | None = None  # `kept` without its outliers, if the user has left them out
     sees_outliers: bool = False  # the open page works on all of `kept` even so
+    move: dict[str, Any] = field(default_factory=dict)  # a slider's last report
     memories: dict[bool, dict[Any, Any]] = field(default_factory=dict)
 
     @property

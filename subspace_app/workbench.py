@@ -61,7 +61,7 @@ def workbench(yields: str) -> None:
         controls.adopt(yields, session.waiting.pop(yields))
     with st.sidebar:
         method = controls.method_control(yields)
-        parameters = controls.parameter_controls(method.parameters, "method", data.kind)
+        parameters = controls.parameter_controls(method.parameters, "method", data.kind, live=True)
         handover = st.container()
         prepare = controls.preparation_control(data)
     session.recipes[yields] = {"method": method.id, "prepare": prepare, **parameters}

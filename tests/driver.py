@@ -113,25 +113,31 @@ class App:
         self.settle()
 
     def slider(self, label):
-        return self.page.get_by_test_id("stSlider").filter(has=self.page.get_by_text(label, exact=True))
+        return self.page.get_by_role("slider", name=label, exact=True)
 
     def slider_value(self, label):
-        return self.slider(label).get_by_test_id("stSliderThumbValue").last.inner_text()
+        return self.slider(label).get_attribute("aria-valuetext")
 
     def hold_slider_at(self, label, value):
-        """Drag a slider's last thumb to `value`, and keep the button down."""
-        thumb = self.slider(label).get_by_test_id("stSliderThumbValue").last.locator("..").bounding_box()
-        x, y = thumb["x"] + thumb["width"] / 2, thumb["y"] + thumb["height"] / 2
-        shown = self.slider_value(label).replace(",", "")
-        step = -2 if not shown[0].isalpha() and float(shown) > float(value) else 2
-        self.page.mouse.move(x, y)
+        """Drag a slider to `value`, and keep the button down."""
+        slider = self.slider(label)
+        labels = slider.evaluate("input => input.closest('.slider').parentElement.view.content.labels")
+        box, goal = slider.bounding_box(), [each.replace(",", "") for each in labels].index(str(value))
+        thumb = 0.73 * box["height"]
+        start, end = (
+            (box["x"] + thumb / 2 + (box["width"] - thumb) * place / (len(labels) - 1), box["y"] + box["height"] / 2)
+            for place in (int(slider.input_value()), goal)
+        )
+        self.page.mouse.move(*start)
         self.page.mouse.down()
-        for _ in range(200):
-            if self.slider_value(label).replace(",", "") == str(value):
-                return
-            x += step
-            self.page.mouse.move(x, y)
-        raise AssertionError(f"{label} never showed {value}")
+        self.page.mouse.move(*end)
+        assert self.slider_value(label) == labels[goal]
+
+    def keep_classes(self, last):
+        thumb = self.page.get_by_test_id("stSlider").filter(has_text="Keep classes").get_by_role("slider").last
+        while int(thumb.input_value()) > last:
+            thumb.press("ArrowLeft")
+        self.settle()
 
     def drag(self, label, value):
         self.hold_slider_at(label, value)

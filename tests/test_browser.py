@@ -75,7 +75,7 @@ def test_tuning_alpha_sorts_real_faces_by_person(browser, real_data, ten_faces):
     with serving(COMMAND, real_data, "--no-browser") as address:
         app = App(browser, address, "data")
         app.open_card("yaleb.npz")
-        app.drag("Keep classes", 10)
+        app.keep_classes(10)
         app.pick("Preparation", "Even out lighting")
         app.go("Cluster")
         assert app.measure("n_clusters") == 10 and app.measure("clustering_error") < 1  # with no help

@@ -3,13 +3,15 @@ import { Chart } from "./chart.js";
 import { Cloud } from "./cloud.js";
 import { Gallery } from "./gallery.js";
 import { Heatmap } from "./heatmap.js";
+import { LessonChart } from "./lesson.js";
 import { Player } from "./player.js";
+import { Slider } from "./slider.js";
 import { Status } from "./status.js";
 import { store } from "./store.js";
 import { Table } from "./table.js";
 import { Timeline } from "./timeline.js";
 
-const KINDS = { chart: Chart, cloud: Cloud, gallery: Gallery, heatmap: Heatmap, player: Player, status: Status, table: Table, timeline: Timeline };
+const KINDS = { chart: Chart, cloud: Cloud, gallery: Gallery, heatmap: Heatmap, lesson: LessonChart, player: Player, slider: Slider, status: Status, table: Table, timeline: Timeline };
 const ARRAYS = { i4: Int32Array, f4: Float32Array, f8: Float64Array };
 
 function unpack(value) {
@@ -27,6 +29,7 @@ function unpack(value) {
 export function update(component) {
   const { parentElement: host, data } = component;
   store.open(data.dataset, data.urls);
+  if (data.kind === "answer") return store.tell("answered", data.content.turn);
   if (data.kind === "rows") {
     if (!store.rows) store.setRows(unpack(data.content));
     return;
