@@ -13,7 +13,10 @@ from subspace_core.result import Result
 def _embedding_dimensions(result: Result) -> int:
     """The 2D/3D switch of an embedding. Asking for 3D asks the method for a third axis, if it gave only two."""
     axes = next(p for p in result.method.parameters if p.name == "n_components")
-    slider, switch = controls.parameter_key(axes, "method", result.data.kind), state.key("embedding-dimensions")
+    slider, switch = (
+        controls.parameter_key(axes, controls.WORKBENCH, result.data.kind),
+        state.key("embedding-dimensions"),
+    )
 
     def widen() -> None:
         st.session_state[slider] = max(st.session_state.get(slider, 2), int(st.session_state[switch][0]))

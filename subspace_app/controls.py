@@ -1,6 +1,6 @@
 """Widgets made from the catalog's descriptions."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import Any
 
 import streamlit as st
@@ -15,6 +15,7 @@ from subspace_core.parameters import Parameter
 from subspace_core.result import Result
 
 KEPT: dict[str, Any] = {"persist_state": "session"}  # a widget keeps its value while another page is open
+WORKBENCH = "method"  # the owner of the workbench's controls; the Compare page has others
 
 
 def parameter_control(parameter: Parameter, key: str, kind: str = "", live: bool = False) -> Any:
@@ -37,7 +38,9 @@ def parameter_key(parameter: Parameter, owner: str, kind: str) -> str:
     return state.key(f"{owner}-{parameter.name}-{parameter.default_for(kind)}-{parameter.usual}-{parameter.choices}")
 
 
-def parameter_controls(parameters: Sequence[Parameter], owner: str, kind: str = "", live: bool = False) -> dict[str, Any]:
+def parameter_controls(
+    parameters: Sequence[Parameter], owner: str, kind: str = "", live: bool = False
+) -> dict[str, Any]:
     """The main parameters first, and the rest folded away."""
     values = {}
     main = st.container()
@@ -48,9 +51,13 @@ def parameter_controls(parameters: Sequence[Parameter], owner: str, kind: str = 
     return values
 
 
-def _method_key(yields: str) -> str:
+def _method_key(yields: str, owner: str) -> str:
     """Where the default method tunes itself, new data goes back to it."""
-    return state.key(f"method-{yields}") if yields != "embedding" else "method-embedding"
+    return state.key(f"{owner}-{yields}") if (owner, yields) != (WORKBENCH, "embedding") else "method-embedding"
+
+
+def _preparation_keys(owner: str) -> tuple[str, str]:
+    return state.key(f"prepare-{owner}"), state.key(f"pca-first-{owner}")
 
 
 def set_controls(parameters: Sequence[Parameter], owner: str, kind: str, values: dict[str, Any]) -> None:
@@ -60,12 +67,12 @@ def set_controls(parameters: Sequence[Parameter], owner: str, kind: str, values:
         st.session_state[parameter_key(parameter, owner, kind)] = parameter.if_none if value is None else value
 
 
-def adopt(yields: str, recipe: dict[str, Any]) -> None:
-    """Set the page's controls to a recipe. Call it from a callback, before they are drawn."""
+def adopt(yields: str, recipe: dict[str, Any], owner: str = WORKBENCH) -> None:
+    """Set the owner's controls to a recipe. Call it before they are drawn."""
     method, kind = METHODS[recipe["method"]], state.dataset().kind
-    st.session_state[_method_key(yields)] = method.id
-    set_controls(method.parameters, "method", kind, recipe)
-    st.session_state[state.key("prepare")], st.session_state[state.key("pca-first")] = recipe["prepare"], "off"
+    st.session_state[_method_key(yields, owner)] = method.id
+    set_controls(method.parameters, owner, kind, recipe)
+    st.session_state.update(zip(_preparation_keys(owner), (recipe["prepare"], None), strict=True))
 
 
 def take_over_button(yields: str, result: Result) -> None:
@@ -75,14 +82,19 @@ def take_over_button(yields: str, result: Result) -> None:
     )
 
 
-def method_control(yields: str) -> Method:
+def method_box(yields: str, owner: str, label: str, visibility: Any) -> Method:
     # The few in front come first, and the rest by family. A page's own methods go before those that it shares.
     methods = [method for method in METHODS.values() if yields in method.yields]
     methods.sort(key=lambda method: (not method.in_front, method.yields[0] != yields))
     titles = {m.id: m.title if m.in_front else f"{m.title} · {m.family.lower()}" for m in methods}
     first = state.session().source.method if yields != "embedding" else ""
     index = [*titles].index(first) if first in titles else 0
-    method = METHODS[st.selectbox("Method", titles, index, titles.__getitem__, key=_method_key(yields), **KEPT)]
+    key = _method_key(yields, owner)
+    return METHODS[st.selectbox(label, titles, index, titles.__getitem__, key, label_visibility=visibility, **KEPT)]
+
+
+def method_control(yields: str) -> Method:
+    method = method_box(yields, WORKBENCH, "Method", "visible")
     st.caption(f"{method.idea} **When:** {method.use_when}", help=f"$${method.formula}$$\n\n{method.paper}")
     return method
 
@@ -98,14 +110,19 @@ _PCA_FIRST = Parameter(
 )
 
 
-def preparation_control(data: Dataset) -> str:
+def preparation_control(data: Dataset, owner: str = WORKBENCH) -> str:
+    step_key, size_key = _preparation_keys(owner)
     titles = {"auto": "Automatic"}
     titles |= {name: step.title for name, step in STEPS.items() if data.image_shape or not step.needs_images}
     help = "\n\n".join(f"**{STEPS[name].title}:** {STEPS[name].help}" for name in titles if name in STEPS)
-    adopted = st.session_state.get(state.key("prepare"), "auto")
+    adopted = st.session_state.get(step_key, "auto")
     titles.setdefault(adopted, adopted.replace("+", " → "))
-    step = st.selectbox(
-        "Preparation", titles, format_func=titles.__getitem__, key=state.key("prepare"), help=help, **KEPT
-    )
-    size = parameter_control(_PCA_FIRST, state.key("pca-first")) if data.X.shape[1] > 3 else None
+    step = st.selectbox("Preparation", titles, format_func=titles.__getitem__, key=step_key, help=help, **KEPT)
+    size = parameter_control(_PCA_FIRST, size_key) if data.X.shape[1] > 3 else None
     return f"{step}+pca:{size:.0f}" if size else step
+
+
+def recipe_controls(method: Method, owner: str, without: Container[str] = ()) -> dict[str, Any]:
+    data = state.dataset()
+    values = parameter_controls([p for p in method.parameters if p.name not in without], owner, data.kind)
+    return {"method": method.id, "prepare": preparation_control(data, owner), **values}

@@ -21,7 +21,8 @@ def _workspace() -> Workspace:
     session = state.session()
     index, seen = session.kept.meta.index, session.data.meta.index
     left_out = None if session.ordinary is None else ~index.isin(session.ordinary.meta.index)
-    return Workspace(session.kept, dict(session.recipes), np.flatnonzero(index.isin(seen[state.selection()])), left_out)
+    chosen = seen if session.focused and not len(state.selection()) else seen[state.selection()]
+    return Workspace(session.kept, dict(session.recipes), np.flatnonzero(index.isin(chosen)), left_out)
 
 
 def buttons(result: Result) -> None:

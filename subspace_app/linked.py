@@ -37,8 +37,8 @@ def _urls() -> dict[str, str]:
 def _packed(value: Any) -> Any:
     """Make `value` JSON, with arrays as base64."""
     if isinstance(value, np.ndarray):
-        whole = value.dtype.kind in "iub"
-        dtype = "i4" if whole else "f4" if value.dtype == np.float32 else "f8"
+        small, whole = value.dtype in (bool, np.uint8), value.dtype.kind in "iu"
+        dtype = "u1" if small else "i4" if whole else "f4" if value.dtype == np.float32 else "f8"
         return {"dtype": dtype, "shape": value.shape, "bytes": base64.b64encode(value.astype(dtype).tobytes()).decode()}
     if isinstance(value, dict):
         return {name: _packed(item) for name, item in value.items()}
@@ -57,9 +57,10 @@ def _remember_selection() -> None:
     sent = st.session_state["view-points"].get("selection")
     if sent and sent["dataset"] == state.dataset().digest:
         state.session().memory["selection"] = np.unique(np.array(sent["rows"], int).clip(0, len(state.dataset()) - 1))
+        state.session().memory.pop("restored", None)
 
 
-def share(data: Dataset, coloring: Coloring, result: Result | None = None) -> None:
+def share(data: Dataset, coloring: Coloring, result: Result | None = None, company: Any = None) -> None:
     """Give the page's views what they all need to know about the rows, and show the selection's status line."""
     memory = state.session().memory
     if "rows" not in memory:
@@ -67,7 +68,9 @@ def share(data: Dataset, coloring: Coloring, result: Result | None = None) -> No
     common = {"dataset": data.digest, "urls": _urls()}
     # The large part is a message of its own that never changes, so Streamlit sends it only once.
     _component(key="view-rows", data=common | {"kind": "rows", "content": memory["rows"]})
-    content = _packed(payloads.points(data, coloring, result) | {"restored": memory.get("restored")})
+    content = _packed(
+        payloads.points(data, coloring, result) | {"restored": memory.get("restored"), "company": company}
+    )
     _component(
         key="view-points", data=common | {"kind": "status", "content": content}, on_selection_change=_remember_selection
     )

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from subspace_app import downloads, linked, panels, state
+from subspace_app import downloads, history, inspector, linked, panels, state
 from subspace_core.figures import Look, coloring, placements, views_of
 from subspace_core.figures.coloring import Coloring
 from subspace_core.result import Result
@@ -14,7 +14,9 @@ _ABOVE = ("Why", "Cells")
 def leave_out_button(result: Result) -> None:
     flags, ordinary = result.is_outlier, state.session().ordinary
     assert flags is not None
-    done = ordinary is not None and ordinary.meta.index.equals(result.data.meta.index[~flags])
+    done = bool(state.session().focused) or (
+        ordinary is not None and ordinary.meta.index.equals(result.data.meta.index[~flags])
+    )
     if flags.any() and (~flags).sum() >= 2 and not done:
         label, help = f"Leave out {counted(int(flags.sum()), 'outlier')}", "From the other pages. This one keeps them."
         st.button(
@@ -43,12 +45,19 @@ def show(result: Result) -> None:
         colors = _cloud(result, coloring.by_score(result.scores), flags)
         with panels.bar():
             listing = panels.tabs("below-outliers", ["Images"] * bool(result.data.image_shape) + ["Table"])
-            linked.share(result.data, colors, result)
+            linked.share(result.data, colors, result, inspector.company(result))
+            inspector.focus_button()
         panels.listing("below", listing, flags)
     with right:
         with panels.bar():
-            title = panels.tabs("side-outliers", [title for title in views if title in _ABOVE])
-        panels.explanation("side", views[title], result, look)
+            above = [title for title in views if title in _ABOVE]
+            title = panels.tabs("side-outliers", [*above, *inspector.titles(), "History"], holds=True)
+        if title == "History":
+            history.show("side", "outliers")
+        elif title == inspector.TITLE:
+            inspector.show("side", result, flags)
+        else:
+            panels.explanation("side", views[title], result, look)
         with panels.bar():
             title = panels.tabs("charts-outliers", [title for title in views if title not in _ABOVE])
             st.space("stretch")

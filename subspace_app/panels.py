@@ -31,11 +31,16 @@ def bar() -> DeltaGenerator:
     return st.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False)
 
 
-def tabs(name: str, titles: Sequence[str], default: str | None = None) -> str:
-    key = state.key(f"{name}-{'-'.join(titles)}")
-    return st.segmented_control(
+def tabs(name: str, titles: Sequence[str], default: str | None = None, holds: bool = False) -> str:
+    """If the choice `holds`, it outlasts a change in the other titles."""
+    key, last = state.key(f"{name}-{'-'.join(titles)}"), state.key(f"{name}-last")
+    if holds and (held := st.session_state.get(last, (key, None)))[0] != key and held[1] in titles:
+        st.session_state[key] = held[1]
+    chosen = st.segmented_control(
         name, titles, default=default or titles[0], required=True, key=key, size="small", **BARE
     )
+    st.session_state[last] = key, chosen
+    return chosen
 
 
 def dimensions_control(name: str, placement: Placement) -> int:

@@ -8,24 +8,26 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from subspace_core.arrays import Array, Sparse
+from subspace_core.arrays import Array
 from subspace_core.data.dataset import Dataset
 from subspace_core.figures import style
 from subspace_core.figures.coloring import Coloring
 from subspace_core.figures.pictures import image_sheet
+from subspace_core.measures import MEASURES, shown_for
 from subspace_core.measures.agreement import wrong_rows
 from subspace_core.result import Result
 
 _MOST_COLUMNS = 30
 _MOST_CELLS = 1_000_000
-_LINKS = 8
 
 
 def _column(name: str, cells: pd.Series) -> dict[str, Any]:
+    """A column is `naming` if it tells nearly all rows apart."""
     if cells.dtype.kind in "iuf":
-        return {"name": name, "values": cells.to_numpy(float, na_value=np.nan)}
+        values = cells.to_numpy(float, na_value=np.nan)
+        return {"name": name, "values": values, "naming": bool(cells.is_unique and (values == values.round()).all())}
     codes, names = pd.factorize(cells.astype(str).str.slice(0, 200))
-    return {"name": name, "values": codes, "names": list(names)}
+    return {"name": name, "values": codes, "names": list(names), "naming": len(names) > 0.9 * len(cells)}
 
 
 def rows(data: Dataset) -> dict[str, Any]:
@@ -67,19 +69,24 @@ def shots(data: Dataset, groups: Array) -> list[dict[str, int]]:
     return found
 
 
-def _strongest_links(affinity: Sparse) -> dict[str, Array]:
-    """Each row's heaviest few links, as the parts of a CSR matrix."""
-    counts = np.diff(affinity.indptr)
-    owners = np.repeat(np.arange(len(counts)), counts)
-    order = np.argsort(owners - affinity.data / (2 * np.abs(affinity.data).max(initial=1e-300) + 1e-300) / 1.01)
-    order = order[np.arange(len(order)) - affinity.indptr[owners] < _LINKS]
-    starts = np.r_[0, np.minimum(counts, _LINKS).cumsum()]
-    return {"starts": starts, "rows": affinity.indices[order], "weights": affinity.data[order].astype(np.float32)}
-
-
 def groups(coloring: Coloring) -> dict[str, Any]:
     colors = [style.color(slot) for slot in coloring.slots]
     return {"title": coloring.title, "values": coloring.values, "names": coloring.names, "colors": colors}
+
+
+def runs(
+    rows: list[dict[str, Any]], measures: list[dict[str, float]], seconds: list[float], yields: str
+) -> dict[str, Any]:
+    """A table of runs. The best of each measure is marked, where the runs differ."""
+    columns = []
+    for name in shown_for({name for each in measures for name in each}, yields)[:7]:
+        about = MEASURES[name]
+        cells = [f"{each[name]:{about.format}}" if name in each else "" for each in measures]
+        best = cells[np.argmax([about.better * each[name] if name in each else -np.inf for each in measures])]
+        marks = [cell == best and bool(about.better) and len(set(cells)) > 1 for cell in cells]
+        columns.append({"name": about.title, "help": about.help, "cells": cells, "best": marks})
+    times = {"name": "Time", "help": "With nothing cached.", "cells": [f"{each:.2f} s" for each in seconds]}
+    return {"rows": rows, "columns": [*columns, times]}
 
 
 def points(data: Dataset, coloring: Coloring, result: Result | None) -> dict[str, Any]:
@@ -96,6 +103,4 @@ def points(data: Dataset, coloring: Coloring, result: Result | None) -> dict[str
     if result.embedding is not None:
         axes = result.embedding[:, :3].astype(np.float32).T
         content["axes"] = [{"name": f"dim{place + 1}", "values": axis} for place, axis in enumerate(axes)]
-    if result.affinity is not None:
-        content["links"] = _strongest_links(result.affinity)
     return content

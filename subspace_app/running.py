@@ -1,10 +1,10 @@
-"""Waiting for a run on the page, with an estimate, progress and a way to cancel."""
+"""Waiting for work on the page, with an estimate, progress and a way to cancel."""
 
 import time
 from collections.abc import Callable
 from concurrent.futures import wait
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -12,34 +12,46 @@ from streamlit.delta_generator import DeltaGenerator
 import subspace_core as sc
 from subspace_app import state, text
 from subspace_app.jobs import QUEUE, Job
-from subspace_core.catalog.method import Method
 from subspace_core.data import preparation
+from subspace_core.progress import Listener
 from subspace_core.result import Result
 
+T = TypeVar("T")
 _QUIET = 0.4  # seconds. A run that ends sooner shows no progress bar, which would only flicker.
 _ASK_FIRST = 60
-_WORTH_A_PREVIEW = 1.0  # seconds. A run that ends sooner shows no best answer so far.
-_DRAWING = 3.0
+_WORTH_A_PREVIEW = 0.7  # seconds. A run that ends sooner shows no best answer so far.
+_DRAWING = 0.5
 
 
 @dataclass(frozen=True)
-class Run:
-    result: Result | None
+class Run(Generic[T]):
+    result: T | None
     current: bool = False  # it is the one asked for, not an earlier one
     rest: Callable[[], None] | None = None  # set if `result` is the best so far; call it, once drawn, to wait on
+
+    def frame(self) -> DeltaGenerator:
+        """The container for the result's views, which dims an outdated one."""
+        return st.container(key="views" if self.current or self.rest else "views-outdated", gap="xsmall")
 
 
 def _duration(seconds: float) -> str:
     return f"{max(round(seconds), 1)} s" if seconds < 100 else f"{seconds / 60:,.0f} min"
 
 
-def watch(job: Job, request: str, estimate: float = 0, shown: Result | None = None) -> None:
+def _is_running(job: Job) -> bool:
+    """Wait a moment. Reading the session is also when Streamlit stops this script for a newer one."""
+    if wait([job.future], 0.05).done:
+        return False
+    QUEUE.renew(state.session().id, job)
+    return True
+
+
+def watch(job: Job, request: str, estimate: float = 0, shown: Any = None) -> None:
     """Wait for the end of the job, or for a better answer than the one `shown`."""
     session, bar, key = state.session(), None, "-later" * bool(shown)
-    while not wait([job.future], 0.05).done:
-        QUEUE.renew(session.id, job)
+    while _is_running(job):
         elapsed = time.monotonic() - job.started
-        if job.best is not shown and elapsed > _WORTH_A_PREVIEW:
+        if job.best is not shown and elapsed > _WORTH_A_PREVIEW and (bar or not shown):
             return
         if bar is None and elapsed > _QUIET:
             with st.container(horizontal=True, vertical_alignment="center", key=f"progress{key}"):
@@ -47,11 +59,8 @@ def watch(job: Job, request: str, estimate: float = 0, shown: Result | None = No
                 st.button("Cancel", key=f"cancel{key}", on_click=session.memory.update, kwargs={"paused": request})
         if bar is not None:
             expected = f" of about {_duration(estimate)}" if estimate > max(2, elapsed) else ""
-            # Drawing is also when Streamlit stops this script for a newer one.
-            bar.progress(
-                job.progress.fraction,
-                "Showing the best so far · " * bool(shown) + f"{job.progress.stage} · {_duration(elapsed)}{expected}",
-            )
+            so_far = "Showing the best so far · " * isinstance(shown, Result)
+            bar.progress(job.progress.fraction, f"{so_far}{job.progress.stage} · {_duration(elapsed)}{expected}")
 
 
 def _offer(message: str, request: str) -> None:
@@ -63,56 +72,85 @@ def _offer(message: str, request: str) -> None:
         )
 
 
-def _so_far(page: str, job: Job, estimate: float, request: str, status: DeltaGenerator) -> Run:
-    best = job.best
-    state.session().memory["result", page] = None, best  # it stays if the run is cancelled
-    QUEUE.renew(state.session().id, job, ahead=_DRAWING)
+def _so_far(slot: str, job: Job, estimate: float, request: str, status: DeltaGenerator) -> Run[Any]:
+    best, session = job.best, state.session()
+    session.memory["result", slot] = None, best  # it stays if the run is cancelled
+    QUEUE.renew(session.id, job, ahead=_DRAWING + 1e-4 * len(session.data))
 
     def rest() -> None:
         with status:
             watch(job, request, estimate, best)
         if job.future.done() and not job.future.exception():
-            state.session().memory["result", page] = request, job.future.result()
+            session.memory["result", slot] = request, job.future.result()
+        QUEUE.renew(session.id, job, ahead=_DRAWING)
         st.rerun()
 
     return Run(best, rest=rest)
 
 
-def result_for(page: str, method: Method, prepare: str, parameters: dict[str, Any]) -> Run:
-    """Return the page's newest result."""
-    session, data = state.session(), state.dataset()
-    request = repr((data.digest, method.id, prepare, parameters))
-    done, result = session.memory.get(("result", page), (None, None))
+def _finished(request: str, work: Callable[[Listener], Any], wait_for: Callable[[Job], None]) -> Job:
+    while True:
+        wait_for(job := QUEUE.ask(state.session().id, request, work))
+        # A job may have been given up just as we joined it.
+        if not job.future.done() or not isinstance(job.future.exception(), sc.Cancelled):
+            return job
+
+
+def quietly(request: str, work: Callable[[Listener], T]) -> T:
+    """Do a small piece of work through the queue, with no progress bar."""
+
+    def wait_for(job: Job) -> None:
+        while _is_running(job):
+            pass
+
+    return _finished(request, work, wait_for).future.result()
+
+
+def outcome_of(slot: str, settings: object, work: Callable[[Listener], T], estimate: Callable[[], float]) -> Run[T]:
+    """Return the newest outcome in `slot`. `settings` must name all that `work` reads, besides the open data."""
+    session = state.session()
+    request = repr((session.data.digest, settings))
+    done, result = session.memory.get(("result", slot), (None, None))
     if request == done:
         QUEUE.leave(session.id)
         return Run(result, True)
-    sizes = [size for _, size in preparation.parse(preparation.spell_out(data, prepare, method.linear)) if size]
-    estimate = method.seconds(len(data), min([data.X.shape[1], *sizes]))
-    if session.memory.get("paused") == request:
-        _offer("Cancelled. Change a setting, or run it again.", request)
-        return Run(result)
-    if estimate > _ASK_FIRST and session.memory.get("agreed") != request:
-        _offer(f"This takes about {_duration(estimate)}. Fewer rows or PCA first would make it quicker.", request)
-        return Run(result)
     status = st.empty()
+
+    def wait_for(job: Job) -> None:
+        with status:
+            watch(job, request, seconds)
+
     try:
-        while True:
-            job = QUEUE.ask(
-                session.id,
-                request,
-                lambda listen: sc.run(data, method.id, prepare=prepare, progress=listen, **parameters),
-            )
-            if not wait([job.future], 0.1).done:
-                with status:
-                    watch(job, request, estimate)
-            if not job.future.done():
-                return _so_far(page, job, estimate, request, status)
-            if not isinstance(job.future.exception(), sc.Cancelled):  # it may have been given up just as we joined
-                break
-        session.memory["result", page] = request, job.future.result()
+        seconds = estimate()
+        if session.memory.get("paused") == request:
+            _offer("Cancelled. Change a setting, or run it again.", request)
+            return Run(result)
+        if seconds > _ASK_FIRST and session.memory.get("agreed") != request:
+            _offer(f"This takes about {_duration(seconds)}. Fewer rows or PCA first would make it quicker.", request)
+            return Run(result)
+        if not (job := _finished(request, work, wait_for)).future.done():
+            return _so_far(slot, job, seconds, request, status)
+        session.memory["result", slot] = request, job.future.result()
     except sc.InputError as error:
         with status:
             text.problem(error)
         return Run(result)
     status.empty()
     return Run(job.future.result(), True)
+
+
+def seconds_for(recipe: dict[str, Any]) -> float:
+    data, method = state.dataset(), sc.METHODS[recipe["method"]]
+    steps = preparation.parse(preparation.spell_out(data, recipe["prepare"], method.linear))
+    return method.seconds(len(data), min([data.X.shape[1], *(size for _, size in steps if size)]))
+
+
+def result_for(page: str, recipe: dict[str, Any]) -> Run[Result]:
+    data = state.dataset()
+    return outcome_of(page, recipe, lambda listen: sc.run(data, progress=listen, **recipe), lambda: seconds_for(recipe))
+
+
+def is_quick(page: str) -> bool:
+    """Whether the page's last run was quick enough for the views to follow a slider."""
+    _, result = state.session().memory.get(("result", page), (None, None))
+    return result is None or result.seconds < 1

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from subspace_app import ASSETS, ROOT, address, slider, state
+from subspace_app import ASSETS, ROOT, address, inspector, slider, state
 from subspace_core.wording import counted
 
 st.set_page_config("Subspace Explorer", str(ASSETS / "icon.svg"), layout="wide", initial_sidebar_state=280)
@@ -21,7 +21,8 @@ alias = st.Page(lambda: st.switch_page(pages[2]), title="Cluster", url_path="clu
 address.restore()
 page, session = st.navigation([*pages, alias], position="top"), state.session()
 state.enter_page(sees_outliers=page.title == "Outliers")
-if session.ordinary is not None:
+inspector.step_out_button()
+if session.ordinary is not None and not session.focused:
     label = f"Bring back {counted(len(session.kept) - len(session.ordinary), 'outlier')}"
     st.sidebar.button(label, on_click=state.leave_out, args=(None,), icon=":material/undo:", width="stretch")
 page.run()

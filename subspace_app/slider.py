@@ -29,7 +29,7 @@ def slider(parameter: Parameter, key: str, default: Any, live: bool) -> Any:
     """The value is kept in `st.session_state[key]`, where others may set it. If `live`, it follows a drag."""
     value = st.session_state.get(key, default)
     value = None if isinstance(value, str) else value
-    numbers = sorted({*_stops(parameter, default), value} - {None})  # a value that was set may lie between the stops
+    numbers = sorted({*_stops(parameter, default), *(() if value is None else (value,))})  # it may lie between stops
     stops: list[Any] = [None] * bool(parameter.if_none) + numbers
 
     def moved() -> dict[str, Any]:
@@ -44,7 +44,7 @@ def slider(parameter: Parameter, key: str, default: Any, live: bool) -> Any:
         "title": parameter.title,
         "help": parameter.help,
         "stops": stops,
-        "labels": [parameter.if_none if stop is None else f"{stop:,.10g}" for stop in stops],
+        "labels": list(map(parameter.label, stops)),
         "place": stops.index(value),
         "live": live,
         "turn": moved().get("turn", 0),

@@ -10,10 +10,12 @@ import numpy as np
 import streamlit as st
 
 import subspace_core as sc
-from subspace_app import LAUNCH_PATH
+from subspace_app import LAUNCH_PATH, ROOT
 from subspace_app.sources import Source, file_source, generator_source
 from subspace_core.arrays import Array
 from subspace_core.data.dataset import Dataset
+
+WORKBENCHES = {"embedding": "Embed", "clusters": "Cluster", "outliers": "Outliers"}
 
 
 @dataclass
@@ -30,16 +32,21 @@ class Session:
     ordinary: Dataset | None = None  # `kept` without its outliers, if the user has left them out
     sees_outliers: bool = False  # the open page works on all of `kept` even so
     move: dict[str, Any] = field(default_factory=dict)  # a slider's last report
-    memories: dict[bool, dict[Any, Any]] = field(default_factory=dict)
+    focused: list[Dataset] = field(default_factory=list)  # selections that were stepped into, each within the last
+    memories: dict[str, dict[Any, Any]] = field(default_factory=dict)
+
+    @property
+    def levels(self) -> list[Dataset]:
+        return [self.kept if self.sees_outliers or self.ordinary is None else self.ordinary, *self.focused]
 
     @property
     def data(self) -> Dataset:
-        return self.kept if self.sees_outliers or self.ordinary is None else self.ordinary
+        return self.levels[-1]
 
     @property
     def memory(self) -> dict[Any, Any]:
         """All that holds only for `data`: selection, colours, results."""
-        return self.memories.setdefault(self.data is self.kept, {})
+        return self.memories.setdefault(self.data.digest, {})
 
 
 def launch_path() -> Path | None:
@@ -62,7 +69,7 @@ def dataset() -> Dataset:
 
 def enter_page(sees_outliers: bool) -> None:
     current = session()
-    if current.ordinary is not None and sees_outliers != current.sees_outliers:
+    if current.ordinary is not None and not current.focused and sees_outliers != current.sees_outliers:
         current.memory.pop("selection", None)  # the browser drops it too, when the rows change
     current.sees_outliers = sees_outliers
 
@@ -71,7 +78,34 @@ def leave_out(flags: Array | None) -> None:
     """Hide the flagged rows of `kept` from the other pages, or with None bring them back."""
     current = session()
     current.ordinary = None if flags is None else current.kept.subset(~flags)
-    current.memories.pop(False, None)
+    current.memories = {current.kept.digest: current.memories.get(current.kept.digest, {})}
+
+
+def select(rows: Array) -> None:
+    """Make a selection here, for the browser to show."""
+    session().memory.update(selection=rows, restored=(uuid.uuid4().hex, rows))
+
+
+def focus() -> None:
+    """Work on the selected rows alone."""
+    session().focused.append(dataset().subset(selection()))
+
+
+def step_out() -> None:
+    current = session()
+    if current.focused:
+        current.memories.pop(current.focused.pop().digest, None)
+        select(selection())
+
+
+def send_to_workbench(yields: str, recipe: dict[str, Any]) -> None:
+    """For a callback, in which Streamlit cannot switch pages; the page then calls `follow_to_workbench`."""
+    session().waiting[yields], st.session_state["leave-for"] = recipe, yields
+
+
+def follow_to_workbench() -> None:
+    if yields := st.session_state.pop("leave-for", None):
+        st.switch_page(ROOT / f"pages/{WORKBENCHES[yields].lower()}.py")
 
 
 def key(name: str) -> str:
@@ -91,16 +125,19 @@ def open_source(source: Source) -> None:
     current.source, current.whole, current.problem, current.settings = source, data, "", {}
     current.opened += 1
     current.recipes, current.waiting = (dict(saved.recipes if saved else {}) for _ in range(2))
+    current.focused = []
     keep(data)
     if saved:
         current.ordinary = None if saved.left_out is None else data.subset(~saved.left_out)
-        current.memories = {True: {"selection": saved.selection, "restored": (uuid.uuid4().hex, saved.selection)}}
+        current.memories = {
+            data.digest: {"selection": saved.selection, "restored": (uuid.uuid4().hex, saved.selection)}
+        }
 
 
 def keep(data: Dataset) -> None:
     current = session()
     if data.digest != current.kept.digest:
-        current.memories, current.ordinary = {}, None
+        current.memories, current.ordinary, current.focused = {}, None, []
     current.kept = data
 
 

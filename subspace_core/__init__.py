@@ -29,6 +29,8 @@ _HOMES = {
     "plotly_figures": "figures.overview",
     "explore": "export.explore",
     "save": "export.formats",
+    "diagnose": "diagnosis",
+    "sweep": "tuning.sweep",
     "run": "runner",
     "self_expression": "solvers.lasso",
 } | {method.estimator: method.module for method in METHODS.values() if method.estimator}

@@ -30,6 +30,10 @@ class Parameter:
         return self.by_kind.get(kind, self.default)
 
     @property
+    def is_number(self) -> bool:
+        return self.type in ("int", "float")
+
+    @property
     def allowed(self) -> str:
         """The allowed values, in words."""
         limits = f"from {self.low:,.10g} " + ("up" if self.high == math.inf else f"to {self.high:,.10g}")
@@ -41,6 +45,11 @@ class Parameter:
             "choice": "one of " + ", ".join(self.choices),
         }[self.type]
         return words + (f", or none ({self.if_none})" if self.if_none else "")
+
+    def label(self, value: Any) -> str:
+        if value is None:
+            return str(self.if_none)
+        return f"{value:,.10g}" if self.is_number else str(value).lower()
 
     def check(self, value: Any) -> Any:
         """Return `value`, which may be typed text, as a plain Python value of the right type."""

@@ -4,10 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from subspace_core.result import Result
+from typing import Any
 
 
 @dataclass(frozen=True)
@@ -16,7 +13,7 @@ class Progress:
 
     stage: str
     fraction: float
-    best: "Result | None" = None  # set in the reports that bring a better answer than any before
+    best: Any = None  # a Result, or a Sweep, in the reports that bring a better answer than any before
 
 
 Listener = Callable[[Progress], object]
@@ -25,7 +22,8 @@ _listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
 
 @contextmanager
 def listening(listener: Listener | None) -> Iterator[None]:
-    token = _listener.set(listener)
+    """With no listener, the one around it goes on listening."""
+    token = _listener.set(listener or _listener.get())
     try:
         yield
     finally:
@@ -36,10 +34,10 @@ def listen_on_this_thread(listener: Listener) -> None:
     _listener.set(listener)
 
 
-def report(stage: str, fraction: float = 0.0) -> None:
+def report(stage: str, fraction: float = 0.0, best: Any = None) -> None:
     """Tell the current run's listener, which may raise `Cancelled`."""
     if listener := _listener.get():
-        listener(Progress(stage, fraction))
+        listener(Progress(stage, fraction, best))
 
 
 def within(stage: str, fraction: float) -> AbstractContextManager[None]:

@@ -100,6 +100,7 @@ class Result(Fit):
     prepared: Stage[Array]
     recipe: dict[str, Any]
     used: dict[str, Any]  # the recipe, or the one that it chose
+    seconds: float = 0.0  # what the run takes when none of its stages is cached
 
     @property
     def points(self) -> Array:

@@ -13,7 +13,7 @@ from subspace_core.measures import MEASURES
 from subspace_core.parameters import RANDOM_STATE, resolve
 from subspace_core.progress import Listener, Progress, listening
 from subspace_core.result import Result, Trial
-from subspace_core.stages import Stage
+from subspace_core.stages import Stage, stopwatch
 
 
 def run(
@@ -29,8 +29,9 @@ def run(
     if RANDOM_STATE not in entry.parameters:
         RANDOM_STATE.check(parameters.pop("random_state", 0))  # any method may be given a seed, if only to ignore it
     values = resolve(entry.id, entry.parameters, parameters, data.kind)
-    with listening(progress):
-        return _choose(data, entry, prepare, values, progress) if entry.chooses else _fit(data, entry, prepare, values)
+    with listening(progress), stopwatch() as clock:
+        found = _choose(data, entry, prepare, values, progress) if entry.chooses else _fit(data, entry, prepare, values)
+        return dataclasses.replace(found, seconds=clock())
 
 
 def _choose(data: Dataset, entry: Method, prepare: str, values: dict[str, Any], progress: Listener | None) -> Result:

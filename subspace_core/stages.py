@@ -3,8 +3,11 @@
 import dataclasses
 import sys
 import threading
+import time
 from collections import OrderedDict
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
@@ -12,6 +15,29 @@ import numpy as np
 
 T = TypeVar("T", covariant=True)
 U = TypeVar("U")
+_saved: ContextVar[dict[Hashable, float] | None] = ContextVar("saved", default=None)
+_warm = ContextVar("warm", default=False)
+
+
+@contextmanager
+def stopwatch() -> Iterator[Callable[[], float]]:
+    """Yield a clock that also counts the time that cached stages once took."""
+    saved: dict[Hashable, float] = {}
+    start, token = time.perf_counter(), _saved.set(saved)
+    try:
+        yield lambda: time.perf_counter() - start + sum(saved.values())
+    finally:
+        _saved.reset(token)
+
+
+@contextmanager
+def warm_starts() -> Iterator[None]:
+    """Let the stages that can do so start from their last answer."""
+    token = _warm.set(True)
+    try:
+        yield
+    finally:
+        _warm.reset(token)
 
 
 def _seal(value: Any) -> int:
@@ -37,23 +63,33 @@ class Cache:
     def __init__(self, limit: int) -> None:
         self.limit = limit
         self.size = 0
-        self._entries: OrderedDict[Hashable, tuple[Any, int]] = OrderedDict()
+        self._entries: OrderedDict[Hashable, tuple[Any, int, float]] = OrderedDict()
         self._lock = threading.Lock()
 
     def get(self, key: Hashable, compute: Callable[[], U]) -> U:
+        saved = _saved.get()
         with self._lock:
             if key in self._entries:
                 self._entries.move_to_end(key)
-                return self._entries[key][0]
+                value, _, seconds = self._entries[key]
+                if saved is not None:
+                    saved.setdefault(key, seconds)
+                return value
+        start = time.perf_counter()
         value = compute()
+        if saved is not None:
+            saved[key] = 0.0
+        self.put(key, value, time.perf_counter() - start)
+        return value
+
+    def put(self, key: Hashable, value: Any, seconds: float = 0.0) -> None:
         size = _seal(value) + 1000  # the key and the bookkeeping
         with self._lock:
-            if size <= self.limit and key not in self._entries:
-                self._entries[key] = value, size
-                self.size += size
+            if size <= self.limit:
+                self.size += size - self._entries.pop(key, (None, 0))[1]
+                self._entries[key] = value, size, seconds
                 while self.size > self.limit:
                     self.size -= self._entries.popitem(last=False)[1][1]
-        return value
 
     def clear(self) -> None:
         with self._lock:
@@ -83,6 +119,15 @@ class Stage(Generic[T]):
             return self._made[function, arguments]
         key = (function, self.key, *(a.key if isinstance(a, Stage) else a for a in arguments))
         return Stage(CACHE.get(key, lambda: function(self.value, *values)), key)
+
+    def then_warm(self, function: Callable[..., U], *arguments: Hashable) -> "Stage[U]":
+        """Like `then`. Within `warm_starts`, `function` also gets `earlier`: what it last made of this value."""
+        if self.key is None or not _warm.get():
+            return self.then(function, *arguments)
+        key, last = (function, self.key, *arguments), (function, self.key)
+        value = CACHE.get(key, lambda: function(self.value, *arguments, earlier=CACHE.get(last, lambda: None)))
+        CACHE.put(last, value)
+        return Stage(value, key)
 
     def part(self, name: str) -> "Stage[Any]":
         """Return one field of the value, as a stage."""

@@ -37,3 +37,20 @@ def browser():
         absent("there is no Chromium on PATH")
     with chromium() as launched:
         yield launched
+
+
+@pytest.fixture(scope="session")
+def server(browser, tmp_path_factory):
+    """SUBSPACE_COMMAND names another installation to test, in place of this one."""
+    from tests.driver import COMMAND, serving
+
+    command = os.environ.get("SUBSPACE_COMMAND", COMMAND)
+    with serving(command, "--no-browser", cwd=tmp_path_factory.mktemp("away")) as found:
+        yield found
+
+
+@pytest.fixture
+def address(browser, server):
+    yield server
+    for context in browser.contexts:
+        context.close()

@@ -94,6 +94,15 @@ class App:
         ).click()
         self.settle()
 
+    def press_in(self, view, name, nth=0):
+        self.view(view).get_by_role("button", name=name).nth(nth).click()
+        self.settle()
+
+    def find(self, text):
+        self.page.get_by_role("searchbox").fill(text)
+        self.page.keyboard.press("Enter")
+        self.settle()
+
     def open_card(self, title):
         self.page.locator('[class*="st-key-card-"]').filter(has=self.page.get_by_text(title, exact=True)).get_by_role(
             "button"

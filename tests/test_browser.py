@@ -1,6 +1,5 @@
-"""The app in Chromium. SUBSPACE_COMMAND names another installation to test, in place of this one."""
+"""The app in Chromium."""
 
-import os
 import socket
 import sys
 from pathlib import Path
@@ -18,21 +17,6 @@ from tests.driver import COMMAND, App, free_port, running, serving
 
 ROOT = Path(__file__).parent.parent
 NINE = "id,u,v,group\n" + "".join(f"r{row},{10 * (row % 3) + row / 10},{row},{'abc'[row % 3]}\n" for row in range(9))
-
-
-@pytest.fixture(scope="module")
-def address(browser, tmp_path_factory):
-    with serving(
-        os.environ.get("SUBSPACE_COMMAND", COMMAND), "--no-browser", cwd=tmp_path_factory.mktemp("away")
-    ) as found:
-        yield found
-
-
-@pytest.fixture(autouse=True)
-def close_tabs(browser):
-    yield
-    for context in browser.contexts:
-        context.close()
 
 
 def uploaded(browser, address, tmp_path, text):

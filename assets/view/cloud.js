@@ -211,9 +211,17 @@ export class Cloud extends View {
     pen.globalAlpha = 1;
     const links = store.links();
     for (const { row, weight } of links) {
-      pen.lineWidth = 0.4 + (1.8 * weight) / links[0].weight;
+      pen.lineWidth = 0.4 + 1.8 * Math.abs(weight / links[0].weight);
       line(pen, [xs[selected[0]], ys[selected[0]]], [xs[row], ys[row]]);
       mark(row, radius + 1);
+    }
+    pen.lineWidth = 1;
+    for (const row of store.company()?.nearest.rows ?? []) {
+      mark(row, radius);
+      outline(pen, "circle", xs[row], ys[row], radius + 2.5);
+      pen.setLineDash([2, 2]);
+      pen.stroke();
+      pen.setLineDash([]);
     }
     const few = selected.length <= 10;
     pen.lineWidth = 1.5;

@@ -41,7 +41,7 @@ export class Heatmap extends Chart {
     const { left, top, side } = (this.box = { left: area.left - frame.left, top: area.top - frame.top, side: area.height });
     const { order } = this;
     const step = side / order.length;
-    const coloring = store.points?.coloring;
+    const coloring = this.content.groups ?? store.points?.coloring;
     const lines = Math.ceil(side);
     const lit = new Uint8Array(lines);
     if (store.mask) order.forEach((row, place) => store.mask[row] && lit.fill(1, place * step, Math.ceil((place + 1) * step)));

@@ -3,16 +3,22 @@ import { Chart } from "./chart.js";
 import { Cloud } from "./cloud.js";
 import { Gallery } from "./gallery.js";
 import { Heatmap } from "./heatmap.js";
+import { Inspector } from "./inspector.js";
 import { LessonChart } from "./lesson.js";
 import { Player } from "./player.js";
+import { Runs } from "./runs.js";
 import { Slider } from "./slider.js";
 import { Status } from "./status.js";
 import { store } from "./store.js";
+import { Sweep } from "./sweep.js";
 import { Table } from "./table.js";
 import { Timeline } from "./timeline.js";
 
-const KINDS = { chart: Chart, cloud: Cloud, gallery: Gallery, heatmap: Heatmap, lesson: LessonChart, player: Player, slider: Slider, status: Status, table: Table, timeline: Timeline };
-const ARRAYS = { i4: Int32Array, f4: Float32Array, f8: Float64Array };
+const KINDS = {
+  ...{ chart: Chart, cloud: Cloud, gallery: Gallery, heatmap: Heatmap, inspector: Inspector, lesson: LessonChart, player: Player },
+  ...{ runs: Runs, slider: Slider, status: Status, sweep: Sweep, table: Table, timeline: Timeline },
+};
+const ARRAYS = { u1: Uint8Array, i4: Int32Array, f4: Float32Array, f8: Float64Array };
 
 function unpack(value) {
   if (Array.isArray(value)) return value.map(unpack);

@@ -31,12 +31,20 @@ export const store = {
     this.tell("selected", origin);
   },
 
-  // The strongest links of the one selected row, heaviest first.
+  // The points that rebuild the one selected row, and its nearest ones, once Python has sent them.
+  company() {
+    const company = this.points?.company;
+    return this.selected.length === 1 && company?.row === this.selected[0] ? company : null;
+  },
+
   links() {
-    const links = this.points?.links;
-    if (!links || this.selected.length !== 1) return [];
-    const [start, stop] = links.starts.subarray(this.selected[0], this.selected[0] + 2);
-    return Array.from(links.rows.subarray(start, stop), (row, i) => ({ row, weight: links.weights[start + i] }));
+    const { rows = [], values } = this.company()?.links ?? {};
+    return Array.from(rows, (row, i) => ({ row, weight: values[i] }));
+  },
+
+  nameOf(row) {
+    const column = this.rows.meta.find(({ naming, names }) => naming && names);
+    return column?.names[column.values[row]] ?? "";
   },
 
   tell(event, origin) {

@@ -8,7 +8,7 @@ const LINE = 24; // px, as in the style sheet
 
 export class Table extends Listing {
   constructor(host) {
-    super(host, "table");
+    super(host, "table", false);
     this.scroller = element("div", this.root, { className: "scroller", tabIndex: 0, onscroll: () => this.paint() });
     this.filler = element("div", this.scroller);
     this.table = element("table", this.filler);

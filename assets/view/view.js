@@ -14,11 +14,11 @@ const ICONS = {
 const GLIDE = 350; // ms
 
 export class View {
-  constructor(host, kind) {
+  constructor(host, kind, isFigure = true) {
     this.root = element("div", host, { className: `view ${kind}` });
     this.tools = element("div", this.root, { className: "tools" });
     this.tool("full", "Full screen", () => (document.fullscreenElement ? document.exitFullscreen() : this.root.requestFullscreen()));
-    if (kind !== "table") this.tool("save", "Save the figure", () => offerFormats(this));
+    if (isFigure) this.tool("save", "Save the figure", () => offerFormats(this));
     this.observer = new ResizeObserver(() => this.refresh());
     this.observer.observe(this.root);
     this.root.addEventListener("transitionend", (event) => event.target === this.root && this.refresh());

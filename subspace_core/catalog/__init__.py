@@ -21,6 +21,17 @@ def find_method(name: str) -> Method:
     return METHODS[name.lower()]
 
 
+def describe_recipe(recipe: Mapping[str, Any], kind: str) -> str:
+    """The method's title, with the settings that differ from its defaults."""
+    method = METHODS[recipe["method"]]
+    changed = [
+        f"{p.title.lower()} {p.label(value)}"
+        for p in method.parameters
+        if (value := recipe.get(p.name, p.default_for(kind))) != p.default_for(kind)
+    ]
+    return ", ".join([method.title, *changed, *[recipe["prepare"]] * (recipe["prepare"] != "auto")])
+
+
 def checked_recipe(recipe: Mapping[str, Any], kind: str, yields: str | None = None) -> dict[str, Any]:
     """A recipe from a file or an address, with a checked value for every parameter."""
     from subspace_core.data.preparation import parse  # slow to import

@@ -70,6 +70,7 @@ EMBEDDING = (
     ),
     _embedding(
         id="lda",
+        ignores_units=True,
         title="LDA",
         idea="Find the directions along which the labelled classes lie furthest apart for their spread.",
         use_when="You have labels, and want to see what tells them apart. It is the one method that uses them.",
@@ -96,6 +97,7 @@ EMBEDDING = (
     ),
     _embedding(
         id="factor-analysis",
+        ignores_units=True,
         title="Factor analysis",
         idea="Explain the columns' correlations by a few common factors, each column keeping noise of its own.",
         use_when="Columns are noisy measurements of a few hidden quantities, as in a questionnaire.",

@@ -30,6 +30,7 @@ class Method:
     chooses: bool = False  # `fit` tries other methods on the dataset, and returns its trials, the best first
     in_front: bool = False  # it is one of the few that the app lists first
     free_axes: bool = False  # only the picture's shape means something, so a view may turn it
+    ignores_units: bool = False  # rescaling a column leaves its answer as it was
     has_paths: bool = False  # its graph holds lengths, and shortest paths through it explain the result
 
     @property

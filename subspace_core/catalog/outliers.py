@@ -53,6 +53,7 @@ OUTLIERS = (
             RANDOM_STATE,
         ),
         id="auto-outliers",
+        ignores_units=True,
         title="Automatic",
         idea="Find the ordinary rows, then measure how far each row is from their subspace and from the nearest ones.",
         use_when="You do not yet know what makes a row odd.",

@@ -53,7 +53,7 @@ def _fit(
     distinct, given = distinct_points(points, cutting["n_clusters"])
     form, gaps = Form(alpha, error, affine, solver, reweight), int(np.isnan(points.value).sum())
     X = given.then(fill_by_expression, form) if gaps else given
-    expression = X.then(express, form)
+    expression = X.then_warm(express, form)
     affinity = expression.part("representation").then(representation_affinity, kept_weight)
     found = subspace_graph_fit(distinct, X, affinity, expression.value.representation, **cutting)
     if gaps:

@@ -7,7 +7,7 @@ import numpy as np
 from subspace_core.arrays import Array, Sparse
 from subspace_core.figures import style
 from subspace_core.figures.style import Figure, Trace
-from subspace_core.measures.graph import weight_between
+from subspace_core.measures.graph import mean_weights
 from subspace_core.result import MatrixSample
 
 _MOST_CELLS = 128  # along each side. Any finer, and a sparse graph's cells would be specks.
@@ -15,11 +15,7 @@ _MOST_CELLS = 128  # along each side. Any finer, and a sparse graph's cells woul
 
 def _shades(matrix: Sparse, order: Array) -> Array:
     """The signed square root of the mean weight between each two runs of rows, with the rows in `order`."""
-    count = len(order)
-    cells = min(count, _MOST_CELLS)
-    cell = np.argsort(order) * cells // count
-    sizes = np.bincount(cell)
-    means = weight_between(matrix, cell) / np.outer(sizes, sizes)
+    means = mean_weights(matrix, order, _MOST_CELLS)
     return np.sign(means) * np.sqrt(np.abs(means))
 
 

@@ -11,6 +11,7 @@ from subspace_core.data import preparation
 from subspace_core.data.dataset import Dataset
 from subspace_core.figures import style
 from subspace_core.figures.charts import montage
+from subspace_core.figures.placements import flattened
 from subspace_core.solvers.principal import leading_scores
 
 _WIDTH, _HEIGHT = 320, 180
@@ -60,8 +61,7 @@ def thumbnail(data: Dataset) -> bytes:
         paths = points.reshape(len(points), -1, 2)
     else:
         points = leading_scores(points, 3, centred=True) if points.shape[1] > 3 else points
-        slant = np.array([[0.94, 0.1], [0.34, -0.28], [0, -0.95]]) if data.X.shape[1] == 3 else np.eye(3, 2) * (1, -1)
-        paths = (points @ slant[: points.shape[1]])[:, None]
+        paths = flattened(points, data.X.shape[1])[:, None] * (1, -1)
     low, high = np.quantile(paths, (0.002, 0.998), axis=(0, 1))
     size = np.array([_WIDTH, _HEIGHT])
     paths = np.clip((paths - (low + high) / 2) / (((high - low) / size).max() or 1.0) * 0.88 + size / 2, -9, 999)

@@ -27,6 +27,13 @@ def points_placement(points: Stage[Array], names: tuple[str, ...]) -> Placement:
     return Placement(scores, [f"PC {place + 1} ({share:.0%})" for place, share in enumerate(shares)])
 
 
+def flattened(coordinates: Array, columns: int) -> Array:
+    """Two axes for a still picture: data of three `columns` is seen from a slant."""
+    return padded(coordinates, 3) @ (
+        np.array([[0.94, -0.1], [0.34, 0.28], [0, 0.95]]) if columns == 3 else np.eye(3, 2)
+    )
+
+
 def data_placement(result: Result) -> Placement:
     return points_placement(result.prepared, column_names(result.data, result.used["prepare"]))
 

@@ -18,6 +18,13 @@ def weight_between(graph: Sparse, groups: Array) -> Array:
     return np.bincount(pairs, graph.data, count * count).reshape(count, count)
 
 
+def mean_weights(matrix: Sparse, order: Array, most: int) -> Array:
+    """The mean weight between each two of at most `most` equal runs of rows, with the rows in `order`."""
+    cell = np.argsort(order) * min(len(order), most) // len(order)
+    sizes = np.bincount(cell)
+    return weight_between(matrix, cell) / np.outer(sizes, sizes)
+
+
 def eigengap(spectrum: Array, n_clusters: int) -> float:
     """λ_{k+1} − λ_k of the normalised Laplacian: large when k clusters are much easier to cut than k + 1."""
     return float(spectrum[n_clusters] - spectrum[n_clusters - 1]) if n_clusters < len(spectrum) else 0.0

@@ -13,6 +13,7 @@ from subspace_core.arrays import Array
 from subspace_core.solvers.kernels import dot, dot_rows, inner, subtract_rows
 
 TOLERANCE = 1e-9  # a smaller violation, relative to the penalty, counts as none
+TIE = 1e-7  # an unused atom this near its penalty could stand in for a used one
 FORBIDDEN = 1e150  # a penalty that keeps an atom out
 _MANY = 16
 _DEPENDENT = 1e-13  # an atom with less of its squared length outside the active span lies in that span

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
 
-from subspace_core.arrays import Sparse, complete_matrix
+from subspace_core.arrays import Array, Sparse, complete_matrix
 from subspace_core.parameters import ALPHA
 from subspace_core.solvers import lasso_gram, lasso_scan
 from subspace_core.solvers.threads import map_blocks, serial_blas
@@ -21,18 +21,31 @@ def self_expression(X: ArrayLike, alpha: float = 50) -> Sparse:
     Row i minimises ½‖x_i − Σ_j c_j x_j‖² + λ_i‖c‖₁ with c_i = 0 and λ_i = max_{j≠i} |x_i·x_j| / alpha.
     A larger alpha fits more closely, with more neighbours. X (points x columns) is used as given.
     """
-    alpha = ALPHA.check(alpha)
-    points = complete_matrix(X)
-    points = points / (np.abs(points).max() or 1.0)  # C does not depend on the unit, but float32 has a short range
+    return lasso_rows(complete_matrix(X), ALPHA.check(alpha))
+
+
+def lasso_rows(X: Array, alpha: float, guess: Sparse | None = None) -> Sparse:
+    """A `guess`, such as the answer for another alpha, saves time. It is dropped where the optimum is not unique."""
+    points = X / (np.abs(X).max() or 1.0)  # C does not depend on the unit, but float32 has a short range
     count, width = points.shape
     if count <= max(width, min(4 * width, _LARGEST_GRAM)):
-        work = partial(lasso_gram.express_block, points @ points.T, min(count, width), alpha)
+        work = partial(lasso_gram.express_block, points @ points.T, min(count, width), alpha, guess)
         representation = sparse.vstack(map_blocks(work, count, 32, STAGE), "csr")
     else:
         with serial_blas():  # idle BLAS threads spin for a while, on the cores that the blocks are about to need
             sketch = lasso_scan.principal_sketch(points, alpha)
-            work = partial(lasso_scan.express_block, sketch, alpha)
+            work = partial(lasso_scan.express_block, sketch, alpha, guess)
             size = 128 if count <= 50_000 and width <= 200 else 64  # small blocks keep long runs quick to cancel
             representation = sparse.vstack(map_blocks(work, count, size, STAGE), "csr")
     representation.sort_indices()
     return representation
+
+
+def rebuild_row(X: Array, row: int, alpha: float) -> tuple[Array, Array]:
+    """One point's lasso on the thousand points that lie most nearly along it. Returns their rows and weights."""
+    alignment = np.abs(X @ X[row]) / np.sqrt(np.einsum("ij,ij->i", X, X) + 1e-300)
+    alignment[row] = np.inf
+    rows = np.argsort(-alignment, kind="stable")[:1001]
+    pool = X[rows] / (np.abs(X[rows]).max() or 1.0)
+    weights = lasso_gram.express_block(pool @ pool.T, min(pool.shape), alpha, None, 0, 1)
+    return rows[weights.indices], weights.data

@@ -11,7 +11,7 @@ import numpy as np
 from scipy import sparse
 
 from subspace_core.arrays import Array, Sparse
-from subspace_core.solvers.active_set import TOLERANCE, Problem, new_problem, solve
+from subspace_core.solvers.active_set import TIE, TOLERANCE, Problem, new_problem, solve
 from subspace_core.solvers.kernels import dot, dot_rows, gram_rows, inner, kernel, subtract_rows
 from subspace_core.solvers.threads import scratch
 
@@ -47,6 +47,7 @@ class _Block(NamedTuple):
     folded: Array
     lanes: Array
     nominees: Array
+    bar: float  # the share of λ above which a point is looked at; below 1, so as to see ties, after a guess
 
 
 def _tails(rows: Array, kept: int) -> Array:
@@ -120,7 +121,7 @@ def _nominate(
     In a point's first round, the sure one is the most correlated of all points.
     """
     residual, groups, first = block.residual[slot], len(block.folded), block.penalty[slot] < 0.0
-    worst, correlation = -1, 0.0 if first else block.penalty[slot] * (1.0 + 10 * TOLERANCE)
+    worst, correlation = -1, 0.0 if first else block.penalty[slot] * block.bar
     level = max(_fold(scores, tail, own_tail, block.folded, block.lanes), np.float32(_NEAR * correlation))
     while True:
         count = 0
@@ -148,7 +149,7 @@ def _improve(X: Array, block: _Block, p: Problem, point: int, slot: int, count: 
     for a in range(before):
         p.pool[a], p.active[a] = support[a], a
         p.sign[a] = 1.0 if block.coefficient[slot, a] > 0.0 else -1.0
-    atoms, left_out = before + min(count, _NOMINEES), True
+    atoms, left_out = before + min(count, _NOMINEES), count > 0
     for a in range(before, atoms):
         p.pool[a] = block.nominees[a - before]
         left_out &= p.pool[a] != worst
@@ -174,12 +175,16 @@ def _improve(X: Array, block: _Block, p: Problem, point: int, slot: int, count: 
 def _round(
     X: Array, block: _Block, p: Problem, alpha: float, start: int, slots: Array, scores: Array, tails: tuple[Array, ...]
 ) -> int:
-    """Improve the points in `slots`, and move those that changed to its front. Return their number."""
+    """Improve the points in `slots`, and move those that changed to its front. Return their number.
+
+    Returns −1 if a guess has led to a tie.
+    """
     tail, masked, own_tails = tails
     changed = 0
     for row in range(len(slots)):
         slot = slots[row]
-        point, used = start + slot, block.support[slot, : block.size[slot]]
+        first = block.penalty[slot] < 0.0
+        point, used = start + slot, block.support[slot, : 0 if first else block.size[slot]]
         # A hugely negative tail keeps the point itself, and those it uses already, from being nominated.
         masked[point] = -1e30
         for j in used:
@@ -188,15 +193,18 @@ def _round(
         masked[point] = tail[point]
         for j in used:
             masked[j] = tail[j]
-        if block.penalty[slot] < 0.0:
+        if first:
             block.penalty[slot] = correlation / alpha
-        if worst >= 0 and _improve(X, block, p, point, slot, count, worst):
+        elif worst >= 0 and block.bar < 1.0 and correlation < block.penalty[slot] * (1.0 + TIE):
+            return -1
+        guessed = first and block.size[slot] > 0  # then this round only fits the guess to the new λ
+        if worst >= 0 and (_improve(X, block, p, point, slot, 0 if guessed else count, worst) or guessed):
             slots[changed] = slot
             changed += 1
     return changed
 
 
-def express_block(sketch: Sketch, alpha: float, start: int, stop: int) -> Sparse:
+def express_block(sketch: Sketch, alpha: float, guess: Sparse | None, start: int, stop: int) -> Sparse:
     """Return rows `start` to `stop` of the representation."""
     (count, width), padded, rows = sketch.X.shape, len(sketch.whole.tail), stop - start
     block = _Block(
@@ -208,7 +216,12 @@ def express_block(sketch: Sketch, alpha: float, start: int, stop: int) -> Sparse
         folded=np.empty(padded // _GROUP, np.float32),
         lanes=np.empty(_LANES, np.float32),
         nominees=np.empty(padded + 1, np.int64),
+        bar=1 + 10 * TOLERANCE if guess is None else 1 - TIE,
     )
+    if guess is not None and (sizes := np.diff(guess.indptr[start : stop + 1])).max() <= width:
+        block.size[:], held = sizes, slice(guess.indptr[start], guess.indptr[stop])
+        used = np.arange(width) < sizes[:, None]
+        block.support[used], block.coefficient[used] = guess.indices[held], guess.data[held]
     problem = new_problem(width + _NOMINEES, width)
     scores = scratch("scores", (rows, padded), np.float32)
     slots = np.arange(rows)
@@ -219,8 +232,9 @@ def express_block(sketch: Sketch, alpha: float, start: int, stop: int) -> Sparse
             columns, tails = sketch.whole, _tails(residuals, width)
         np.matmul(residuals[:, : columns.head.shape[1]].astype(np.float32), columns.head.T, out=scores[: len(slots)])
         all_tails = columns.tail, columns.tail.copy(), tails.astype(np.float32)
-        slots = slots[: _round(sketch.X, block, problem, alpha, start, slots, scores, all_tails)]
-        if not len(slots):
+        if (changed := _round(sketch.X, block, problem, alpha, start, slots, scores, all_tails)) < 0:
+            return express_block(sketch, alpha, None, start, stop)
+        if not len(slots := slots[:changed]):
             break
     used = np.arange(width) < block.size[:, None]
     parts = (

@@ -7,7 +7,7 @@ import numpy as np
 from subspace_core.arrays import Array, Sparse, homogeneous, typical_length
 from subspace_core.errors import InputError
 from subspace_core.solvers.admm import admm_representation, error_scale
-from subspace_core.solvers.lasso import self_expression
+from subspace_core.solvers.lasso import lasso_rows
 from subspace_core.solvers.lasso_pool import Program, solve_program
 from subspace_core.solvers.principal import narrowed, span_coordinates
 from subspace_core.wording import counted
@@ -82,14 +82,16 @@ def _with_sparse_errors(X: Array, form: Form) -> Expression:
     return Expression(_exactly(atoms, len(X), form.reweight))
 
 
-def express(X: Array, form: Form) -> Expression:
+def express(X: Array, form: Form, earlier: Expression | None = None) -> Expression:
     if form.error == "none":  # the published iteration has no such form
         return _without_error(X, form)
     if form.solver == "published":
         return Expression(admm_representation(X, form.alpha, form.error, form.affine, form.reweight, True))
     if form.error == "sparse":
         return _with_sparse_errors(X, form)
-    return Expression(_with_noise(X, form) if form.affine or form.reweight else self_expression(X, form.alpha))
+    if form.affine or form.reweight:
+        return Expression(_with_noise(X, form))
+    return Expression(lasso_rows(X, form.alpha, earlier and earlier.representation))
 
 
 def fill_by_expression(X: Array, form: Form) -> Array:

@@ -1,0 +1,1 @@
+"""Choosing among settings and methods: sweeps, comparisons, and the qualities that they are judged by."""
