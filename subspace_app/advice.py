@@ -23,7 +23,9 @@ def _offer(page: str, finding: Finding) -> None:
     if finding.remedy:
         arguments = page, finding.recipe
         key = f"remedy-{finding.rule}"
-        st.button(finding.remedy, key=key, type="primary", size="small", on_click=controls.adopt, args=arguments)
+        st.button(
+            finding.remedy, key=key, icon=":material/healing:", size="small", on_click=controls.adopt, args=arguments
+        )
 
 
 def show(page: str, result: Result) -> None:

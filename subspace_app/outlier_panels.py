@@ -51,7 +51,7 @@ def show(result: Result) -> None:
     with right:
         with panels.bar():
             above = [title for title in views if title in _ABOVE]
-            title = panels.tabs("side-outliers", [*above, *inspector.titles(), "History"], holds=True)
+            title = panels.tabs("side-outliers", [*above, *inspector.titles(), "History"])
         if title == "History":
             history.show("side", "outliers")
         elif title == inspector.TITLE:

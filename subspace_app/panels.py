@@ -31,10 +31,10 @@ def bar() -> DeltaGenerator:
     return st.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False)
 
 
-def tabs(name: str, titles: Sequence[str], default: str | None = None, holds: bool = False) -> str:
-    """If the choice `holds`, it outlasts a change in the other titles."""
+def tabs(name: str, titles: Sequence[str], default: str | None = None, holds: Sequence[str] = ()) -> str:
+    """A change in the titles leads back to the default, unless the choice is one that `holds`."""
     key, last = state.key(f"{name}-{'-'.join(titles)}"), state.key(f"{name}-last")
-    if holds and (held := st.session_state.get(last, (key, None)))[0] != key and held[1] in titles:
+    if (held := st.session_state.get(last, (key, None)))[0] != key and held[1] in {*holds} & {*titles}:
         st.session_state[key] = held[1]
     chosen = st.segmented_control(
         name, titles, default=default or titles[0], required=True, key=key, size="small", **BARE

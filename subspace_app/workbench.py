@@ -24,6 +24,8 @@ from subspace_core.figures import views_of
 from subspace_core.measures import MEASURES, shown_for
 from subspace_core.result import Result
 
+_FOLLOW_THE_SELECTION = "Table", "Bases", "Cleaned", "Rebuilt"  # so a selection does not swap them for the inspector
+
 
 def _summary(page: str, result: Result) -> None:
     tiles = "".join(
@@ -53,7 +55,8 @@ def _views(page: str, result: Result) -> None:
         below = [title for title, view in views.items() if not view.square]
         below = below[1:] if page == "clusters" and below == list(views) else below
         below.sort(key=lambda title: title != "Tried")
-        title = panels.tabs(f"below-{page}", [*inspector.titles(), *panels.listings(data), *below, "Table", "History"])
+        titles = [*inspector.titles(), *panels.listings(data), *below, "Table", "History"]
+        title = panels.tabs(f"below-{page}", titles, holds=_FOLLOW_THE_SELECTION)
         linked.share(data, coloring, result, inspector.company(result))
         inspector.focus_button()
         downloads.buttons(result)

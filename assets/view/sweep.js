@@ -5,7 +5,7 @@ import { extent } from "./marks.js";
 import { element, number } from "./text.js";
 import { View } from "./view.js";
 
-const CURVES = ["#0077bb", "#ee7733", "#009988", "#cc79a7"];
+const CURVES = ["#2b8bcb", "#ee7733", "#009988", "#cc79a7"];
 
 function context(canvas) {
   const [width, height] = [canvas.clientWidth, canvas.clientHeight];
@@ -125,10 +125,13 @@ export class Sweep extends View {
     const { pen, width, height } = context(this.curves);
     const { across, down, curves, suggested, name } = this.content;
     const count = across.length;
-    const floor = Math.min(0, ...curves.flatMap(({ values }) => [...values].filter(Number.isFinite)));
+    const lowest = Math.min(0.95, ...curves.flatMap(({ values }) => [...values].filter(Number.isFinite)));
+    const step = [0.02, 0.05, 0.1, 0.2, 0.5].find((each) => 1 - lowest <= 5 * each);
+    const steps = Math.ceil((1 - lowest) / step);
+    const floor = 1 - steps * step;
     const at = (place, value) => [36 + (((place % count) + 0.5) / count) * (width - 44), 10 + ((1 - value) / (1 - floor)) * (height - 52)];
     Object.assign(pen, { font: `${this.theme.size * 0.85}px ${this.theme.fontFamily}`, textBaseline: "middle", textAlign: "right", fillStyle: this.theme.text, strokeStyle: this.theme.grid });
-    for (const level of [0, 0.25, 0.5, 0.75, 1]) {
+    for (const level of Array.from({ length: steps + 1 }, (_, i) => Number((1 - i * step).toFixed(2)))) {
       const y = at(0, level)[1];
       line(pen, [36, y], [width - 8, y]);
       pen.fillText(level, 32, y);

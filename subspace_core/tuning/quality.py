@@ -78,7 +78,8 @@ def alike_labels(labels: Array) -> Array:
 
 
 def _overlap(both: Array) -> Array:
-    return both / np.maximum(both.diagonal()[:, None] + both.diagonal() - both, 1)
+    either = both.diagonal()[:, None] + both.diagonal() - both
+    return np.where(either > 0, both / np.maximum(either, 1), 1.0)
 
 
 def alike_scores(scores: Array, flags: Array) -> Array:

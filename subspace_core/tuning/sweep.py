@@ -52,11 +52,16 @@ class Sweep:
 
     @property
     def suggested(self) -> Cell | None:
-        """The best cell by the product of the qualities that need no labels; of equally good ones, the middle one."""
-        judged = [cell for cell in self.cells if cell and cell.without_labels]
-        qualities = np.array([np.maximum([*cell.without_labels.values()], 0).prod() for cell in judged])
-        best = np.flatnonzero(qualities >= qualities.max(initial=-np.inf) - 1e-6)
-        return judged[best[(len(best) - 1) // 2]] if judged else None
+        """The best cell without labels. A graph that is too sparse has a fine gap too, so of the cells that are
+        at least half as good as the best, and have its number of clusters, the steadiest is taken."""
+        if not (cells := [cell for cell in self.cells if cell and cell.without_labels]):
+            return None
+        first = np.array([next(iter(cell.without_labels.values())) for cell in cells])
+        count, bar = cells[first.argmax()].recipe.get("n_clusters"), first.max() - abs(first.max()) / 2
+        good = [c for c, own in zip(cells, first, strict=True) if own >= bar and c.recipe.get("n_clusters") == count]
+        last = np.array([[*cell.without_labels.values()][-1] for cell in good])
+        best = np.flatnonzero(last >= last.max() - 1e-6)
+        return good[best[(len(best) - 1) // 2]]
 
 
 def spaced_values(parameter: Parameter, count: int, span: tuple[float, float] | None = None) -> list[Any]:
