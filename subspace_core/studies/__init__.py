@@ -1,6 +1,7 @@
 """The published experiments. Each module has `study(path, trials) -> list[Table]`."""
 
 from dataclasses import dataclass
+from typing import Any
 
 STUDIES = {
     "yaleb": "SSC on the Extended Yale B faces",
@@ -16,11 +17,15 @@ class Table:
     columns: tuple[str, ...]
     rows: list[tuple[str | float | None, ...]]  # None where nothing is published
     note: str = ""
+    figure: dict[str, Any] | None = None  # the same numbers, plotted
 
-    def markdown(self) -> str:
-        shown = [
+    def cells(self) -> list[list[str]]:
+        return [
             ["–" if c is None else f"{c:.2f}" if isinstance(c, float) else str(c) for c in row] for row in self.rows
         ]
+
+    def markdown(self) -> str:
+        shown = self.cells()
         widths = [max(map(len, column)) for column in zip(self.columns, *shown, strict=True)]
         lines = [
             "| " + " | ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]) + " |"

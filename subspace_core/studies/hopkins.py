@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from subspace_core.figures.study_charts import error_bars
 from subspace_core.studies import Table
 from subspace_core.studies.parallel import percent_wrong, run_all, spread_over
 from subspace_core.studies.sources import hopkins_tracks
@@ -38,6 +39,12 @@ ROWS: dict[str, tuple[dict[str, Any], str | None]] = {
 }
 
 
+def _overall(published: str | None) -> float | None:
+    """The published error over all sequences, where it is one number."""
+    last = (published or "").split(" / ")[-1].removeprefix("about ")
+    return float(last) if last and " " not in last else None
+
+
 def study(path: Path | None, trials: int | None) -> list[Table]:
     sequences = spread_over(hopkins_tracks(path), trials)
     tasks = [(data, recipe) for data in sequences for recipe, _ in ROWS.values()]
@@ -49,4 +56,5 @@ def study(path: Path | None, trials: int | None) -> list[Table]:
     ]
     title = f"Hopkins 155: mean error over {len(sequences)} sequences, %"
     note = "The published figure beside mppca is for multi-stage learning, a close relative."
-    return [Table(title, ("method", "2 motions", "3 motions", "all", "published"), rows, note)]
+    figure = error_bars([(name, ours, _overall(published)) for name, _, _, ours, published in rows])
+    return [Table(title, ("method", "2 motions", "3 motions", "all", "published"), rows, note, figure)]

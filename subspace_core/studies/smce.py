@@ -5,6 +5,7 @@ from typing import Any
 
 from subspace_core.data.dataset import Dataset
 from subspace_core.data.generators import generate
+from subspace_core.figures.study_charts import curves, error_bars
 from subspace_core.runner import run
 from subspace_core.solvers.neighbors import nearest_neighbors
 from subspace_core.studies import Table
@@ -32,7 +33,8 @@ def _neighbor_table(faces: Dataset) -> Table:
     smce, spectral = (percent_wrong(two, {"method": method, "prepare": "none"}) for method in ("smce", "spectral"))
     title = "The first two people of Extended Yale B: images with the other person among their neighbours, %"
     note = f"On these raw pixels SMCE errs on {smce:.1f}%, and spectral clustering on {spectral:.1f}%."
-    return Table(title, ("neighbours", "ours", "published"), rows, note)
+    figure = curves({"ours": [(int(count), *shares) for count, *shares in rows]}, "neighbours", "images, %")
+    return Table(title, ("neighbours", "ours", "published"), rows, note, figure)
 
 
 def study(path: Path | None, _: int | None) -> list[Table]:
@@ -42,4 +44,5 @@ def study(path: Path | None, _: int | None) -> list[Table]:
     note = "Published: SMCE separates the knots without error, and finds that each has dimension 1."
     note += " Give the path of Extended Yale B for the table of faces." * (not faces)
     rows = run_all(_trefoil_row, tasks, "Clustering the trefoils")
-    return [Table("Two trefoils in 100 dimensions", ("method", "error, %", "dimensions"), rows, note), *faces]
+    figure = error_bars([(name, error, None) for name, error, _ in rows])
+    return [Table("Two trefoils in 100 dimensions", ("method", "error, %", "dimensions"), rows, note, figure), *faces]

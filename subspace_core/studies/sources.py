@@ -1,5 +1,6 @@
 """Extended Yale B and Hopkins 155, from an NPZ file or from the folders that their owners distribute."""
 
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -10,15 +11,29 @@ from subspace_core.data.readers.collections import grey_pixels
 from subspace_core.errors import InputError
 
 
-def _find(path: Path | None, archive: str, pattern: str, what: str) -> list[Path]:
-    """The archive itself, or else the owners' files up to two folders down."""
-    if path and (path.is_file() or (path / archive).is_file()):
-        return [path if path.is_file() else path / archive]
-    for depth in range(3) if path else ():
-        if path and (files := sorted(path.glob("*/" * depth + pattern))):
+@dataclass(frozen=True)
+class PublishedSet:
+    title: str
+    archive: str
+    pattern: str  # of the owners' files
+
+    def files_in(self, path: Path | None) -> list[Path]:
+        """The archive itself, or else the owners' files up to two folders down."""
+        if path is None:
+            return []
+        if path.is_file() or (path / self.archive).is_file():
+            return [path if path.is_file() else path / self.archive]
+        return next(filter(None, (sorted(path.glob("*/" * depth + self.pattern)) for depth in range(3))), [])
+
+    def find(self, path: Path | None) -> list[Path]:
+        if files := self.files_in(path):
             return files
-    place = f"There is no {what} in {path}" if path else f"This study needs {what}"
-    raise InputError(f"{place}; give the path of {archive} or of the folder with the {pattern} files.")
+        place = f"There is no {self.title} in {path}" if path else f"This study needs {self.title}"
+        raise InputError(f"{place}; give the path of {self.archive} or of the folder with the {self.pattern} files.")
+
+
+YALE_B = PublishedSet("Extended Yale B", "yaleb.npz", "yaleB*_P00A[+-]*.pgm*")
+HOPKINS = PublishedSet("Hopkins 155", "hopkins155.npz", "*_truth.mat")
 
 
 def _face(file: Path) -> np.ndarray:
@@ -27,7 +42,7 @@ def _face(file: Path) -> np.ndarray:
 
 def yale_faces(path: Path | None) -> Dataset:
     """48 x 42 pixels. The images that the owners marked ".bad" are kept, as in the published experiments."""
-    files = _find(path, "yaleb.npz", "yaleB*_P00A[+-]*.pgm*", "Extended Yale B")
+    files = YALE_B.find(path)
     if files[0].suffix.lower() == ".npz":
         faces = load(files[0])
     else:
@@ -40,7 +55,7 @@ def yale_faces(path: Path | None) -> Dataset:
 
 def hopkins_tracks(path: Path | None) -> list[Dataset]:
     """The sequences with two or three motions, in normalised coordinates."""
-    files = _find(path, "hopkins155.npz", "*_truth.mat", "Hopkins 155")
+    files = HOPKINS.find(path)
     if files[0].suffix.lower() == ".npz":
         content = files[0].read_bytes()
         sequences = [

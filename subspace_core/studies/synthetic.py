@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from subspace_core.arrays import unit_rows
 from subspace_core.data.dataset import Dataset
-from subspace_core.data.generators.subspaces import orthonormal_rows
+from subspace_core.data.generators.subspaces import fan
+from subspace_core.figures.study_charts import error_map
 from subspace_core.runner import run
 from subspace_core.studies import Table
 from subspace_core.studies.parallel import run_all
@@ -19,12 +19,7 @@ _DIMENSION, _AMBIENT, _USUAL_TRIALS = 4, 50, 20
 
 
 def three_subspaces(angle: float, count: int, seed: int) -> Dataset:
-    """The middle subspace is `angle` degrees from each of the others. Points have unit length."""
-    rng = np.random.default_rng([seed, count, round(angle)])
-    frame, turns = orthonormal_rows(rng.normal(size=(2 * _DIMENSION, _AMBIENT))), np.radians([angle, 0, -angle])
-    bases = [np.kron([np.cos(turn), np.sin(turn)], np.eye(_DIMENSION)) @ frame for turn in turns]
-    X = np.vstack([unit_rows(rng.normal(size=(count, _DIMENSION))) @ basis for basis in bases])
-    return Dataset(X, np.repeat(range(3), count), same_units=True, name=f"Three subspaces at {angle:g}°")
+    return fan(np.random.default_rng([seed, count, round(angle)]), angle, count, _DIMENSION, _AMBIENT)
 
 
 def errors_at(angle: float, count: int, trials: int) -> tuple[float, float]:
@@ -44,6 +39,8 @@ def study(_: Path | None, trials: int | None) -> list[Table]:
 
     note = "Published (Elhamifar and Vidal 2013, as maps): both errors vanish only with a wide angle and many points."
     return [
-        Table("Subspace-sparse recovery error", columns, rows(0)),
-        Table("Clustering error, %", columns, rows(1), note),
+        Table(
+            "Subspace-sparse recovery error", columns, rows(0), figure=error_map(maps[..., 0], ANGLES, COUNTS, ".2f")
+        ),
+        Table("Clustering error, %", columns, rows(1), note, error_map(maps[..., 1], ANGLES, COUNTS, ".0f")),
     ]

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from subspace_core.data.dataset import Dataset
+from subspace_core.figures.study_charts import curves
 from subspace_core.studies import Table
 from subspace_core.studies.parallel import percent_wrong, run_all, spread_over
 from subspace_core.studies.sources import yale_faces
@@ -48,4 +49,6 @@ def study(path: Path | None, trials: int | None) -> list[Table]:
             own = [error for error, cell in zip(errors, cells, strict=True) if cell[:2] == (name, size)]
             rows.append((name, size, f"{len(own)} of {len(every[size])}", float(np.mean(own)), figure))
     note = "Published: Elhamifar and Vidal 2013; Xu, Xu, Chen and Ruan 2015. Both use raw pixels and every set."
-    return [Table("Extended Yale B: mean error, %", ("method", "people", "sets", "ours", "published"), rows, note)]
+    series = {name: [(row[1], *row[3:]) for row in rows if row[0] == name] for name in ROWS}
+    columns = ("method", "people", "sets", "ours", "published")
+    return [Table("Extended Yale B: mean error, %", columns, rows, note, curves(series, "people", "error, %"))]

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from subspace_core.data.dataset import Dataset
-from subspace_core.data.generators import manifolds, subspaces, vision
+from subspace_core.data.generators import gaussians, manifolds, subspaces, vision
 from subspace_core.errors import InputError
 from subspace_core.parameters import RANDOM_STATE, Parameter, resolve
 from subspace_core.wording import listed
@@ -89,6 +89,18 @@ GENERATORS = {
         random_state=1,  # the plane faces the opening camera
     ),
     "subspaces": _union("Union of subspaces", "Several flats in a space too large to see whole."),
+    "fan": Generator(
+        "Fan of subspaces",
+        "Three subspaces, each inside the sum of the other two: the hard case for SSC.",
+        subspaces.fan,
+        (
+            Parameter("angle", "Angle", "From the middle subspace to each other one, in degrees.", 30, "float", 1, 60),
+            replace(_count("n_points", "Points on each", "All have unit length.", 64, 2, 2000), usual=(3, 200)),
+            _count("dim", "Dimension of each", "Together they span twice as many dimensions.", 4, 1, 20),
+            _ambient(50, 2, 200),
+        ),
+        method="ssc",
+    ),
     "swiss-roll": Generator(
         "Swiss roll",
         "A flat sheet, rolled up.",
@@ -120,6 +132,31 @@ GENERATORS = {
         "Round clumps, as k-means expects.",
         manifolds.blobs,
         (_points(600), _count("n_blobs", "Blobs", "How many clumps.", 4, 2, 20), _ambient(2, 1, 100), _noise(0.1, 0.5)),
+    ),
+    "cigars": Generator(
+        "Two cigars",
+        "Two long classes side by side: the direction of most variance does not tell them apart.",
+        gaussians.cigars,
+        (
+            _points(300),
+            Parameter("stretch", "Stretch", "A class's length over its width.", 5, "float", 1, 10),
+            Parameter("gap", "Gap", "Between the classes' centres, in standard deviations.", 5, "float", high=20),
+        ),
+    ),
+    "exam-marks": Generator(
+        "Exam marks", "Made-up marks in six exams, driven by two hidden factors.", gaussians.exam_marks, (_points(500),)
+    ),
+    "line-with-strays": Generator(
+        "Line with strays",
+        "Points near a line, and a clump of outliers that you place.",
+        gaussians.line_with_strays,
+        (
+            replace(_points(150), help="The ordinary ones."),
+            _count("n_strays", "Strays", "How many points the clump has.", 5, 1, 40),
+            Parameter("along", "Along the line", "The clump's place, in standard deviations.", 4, "float", high=6),
+            Parameter("off", "Off the line", "The clump's distance from it, in the same units.", 2, "float", high=3),
+        ),
+        method="pca-outliers",
     ),
     "shaded-shapes": Generator(
         "Shaded shapes",

@@ -100,3 +100,16 @@ def subspaces(
     X[damage > 1 - missing] = np.nan
     order = rng.permutation(len(X))
     return Dataset(X[order], y[order], same_units=True, outliers=y[order] < 0 if strays else None)
+
+
+def fan(rng: np.random.Generator, angle: float, n_points: int, dim: int, ambient_dim: int) -> Dataset:
+    """Three subspaces that span only 2 x dim dimensions; the middle one is `angle` degrees from each of the others."""
+    if ambient_dim < 2 * dim:
+        raise InputError(
+            f"These subspaces span {2 * dim} dimensions, not {ambient_dim}; "
+            "lower their dimension or raise the ambient one."
+        )
+    frame, turns = orthonormal_rows(rng.normal(size=(2 * dim, ambient_dim))), np.radians([angle, 0, -angle])
+    bases = [np.kron([np.cos(turn), np.sin(turn)], np.eye(dim)) @ frame for turn in turns]
+    X = np.vstack([unit_rows(rng.normal(size=(n_points, dim))) @ basis for basis in bases])
+    return Dataset(X, np.repeat(range(3), n_points), same_units=True)
