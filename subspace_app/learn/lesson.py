@@ -73,7 +73,7 @@ def show(name: str, path: Path, heading: DeltaGenerator) -> None:
         return
     heading.html(paragraph("question", lesson.question))
     figures = st.container(key="lesson-figures")
-    theory, knobs, task = st.container(key="lesson-desk").columns([9, 6, 6], gap="medium")
+    theory, knobs, task = st.container(key="lesson-desk").columns([10, 6, 6], gap="medium")
     with knobs:
         place = _case(name, lesson.cases)
         case = lesson.cases[place]

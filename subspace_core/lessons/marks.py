@@ -110,8 +110,10 @@ def cells(values: Array, colors: tuple[str, ...], low: float, high: float, **loo
 
 def picture(traces: list[Trace], square: bool = True) -> Figure:
     """A matrix or an image, with its first row on top."""
-    upright: dict[str, Any] = {"visible": False, "autorange": "reversed"} | ({"scaleanchor": "x"} if square else {})
-    return chart(traces, {"visible": False}, upright)
+    height, width = traces[0]["z"].shape
+    frame: dict[str, Any] = {"visible": False, "constrain": "domain"}
+    upright = frame | {"range": [height - 0.5, -0.5]} | ({"scaleanchor": "x"} if square else {})
+    return chart(traces, frame | {"range": [-0.5, width - 0.5]}, upright)
 
 
 def weights_picture(weights: Sparse, groups: Array) -> Figure:

@@ -4,6 +4,7 @@ import numpy as np
 from scipy.linalg import orthogonal_procrustes
 
 from subspace_core.arrays import Array
+from subspace_core.figures.style import Trace
 from subspace_core.lessons import marks
 from subspace_core.lessons.marks import INK, WRONG
 from subspace_core.lessons.scene import Drawing, Panel, Scene
@@ -35,7 +36,7 @@ def _draw(result: Result) -> Drawing:
     ends = [int(np.linalg.norm(sheet - sheet.max(axis=0) * (at, 0.5), axis=1).argmin()) for at in (0.02, 0.98)]
     path, length = shortest_path(graph, *ends)
 
-    def drawn(points: Array) -> list[dict]:
+    def drawn(points: Array) -> list[Trace]:
         return [
             marks.links(points, pairs, width=0.7),
             marks.by_value(points, sheet[:, 0], 7),

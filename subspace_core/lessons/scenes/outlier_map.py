@@ -31,17 +31,15 @@ def _draw(result: Result) -> Drawing:
         marks.line([mean, foot, clump], marks.INK, 2.5),
     ]
     right, top = max(7.5, 1.05 * along.max()), max(3.6, 1.05 * off.max())
-    names = [(most_along / 2, 0.95 * top), ((most_along + right) / 2, 0.95 * top), ((most_along + right) / 2, most_off)]
+    names = [(most_along / 2, 0.95 * top), ((most_along + right) / 2, 0.95 * top), ((most_along + right) / 2, -0.25)]
     placed = [
-        marks.words(
-            names, ["off it", "both", "far along it"], style.NEUTRAL, ["middle center"] * 2 + ["bottom center"]
-        ),
+        marks.words(names, ["off it", "both", "far along it"], style.NEUTRAL),
         marks.dots(np.c_[along, off], [(BLUE, ORANGE)[group] for group in groups]),
     ]
     chart = marks.chart(
         placed,
         {"title": "along the line (SD)", "range": [0, right], "showgrid": False},
-        {"title": "off the line (OD)", "range": [-0.2, top], "showgrid": False},
+        {"title": "off the line (OD)", "range": [-0.5, top], "showgrid": False},
         shapes=[style.rule("x", most_along, GREEN), style.rule("y", most_off, GREEN)],
     )
     beyond = float(np.median(along[strays]) / most_along), float(np.median(off[strays]) / most_off)

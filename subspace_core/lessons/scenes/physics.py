@@ -22,7 +22,7 @@ def _truncated(X: Array, rank: int) -> tuple[Array, Panel]:
     found = principal_axes(X, _MOST)
     values, places = np.sqrt(found.energy / found.energy[0]), np.arange(1, len(found.energy) + 1)
     bars = marks.bars(places, values, [BLUE if place <= rank else marks.FAINT for place in places])
-    y = {"type": "log", "range": [-4, 0.1], "tickvals": [1, 0.1, 0.01, 0.001]}
+    y = {"type": "log", "range": [-4.5, 0.1], "tickvals": [1, 0.1, 0.01, 0.001, 0.0001], "exponentformat": "none"}
     chart = marks.chart([bars], {"title": "direction", "dtick": 1}, y)
     return found.scores[:, :rank] @ found.axes[:rank], Panel("Singular values", chart)
 

@@ -23,9 +23,9 @@ def _through_origin(X: Array, slope: float, color: str = INK, dash: str = "solid
     return marks.line(np.outer((-3, 3), marks.direction(slope)) * np.abs(X).max(), color, 3, dash)
 
 
-def _by_slope(traces: list[Trace], turn: float, title: str) -> Figure:
+def _by_slope(traces: list[Trace], turn: float, top: float) -> Figure:
     x = {"title": "the line's angle", "tickvals": [0, 45, 90, 135, 180], "ticksuffix": "°", "range": [-4, 184]}
-    y = {"title": title, "rangemode": "tozero"}
+    y = {"range": [0, 1.2 * top]}
     return marks.chart(traces, x, y, shapes=[style.rule("x", turn, INK)])
 
 
@@ -37,7 +37,7 @@ def _variance(result: Result, turn: float) -> Drawing:
     cloud = [marks.segments(X, shadows), _through_origin(X, turn), marks.dots(X, BLUE, 9), marks.dots(shadows, ORANGE)]
     curve = [
         marks.line(np.c_[_SLOPES, (X @ _DIRECTIONS).var(axis=0)], BLUE, 4),
-        marks.words([best, by_covariance[0] * 1.03], ["λ₁"], position="top center"),
+        marks.words([best, by_covariance[0] * 1.1], ["λ₁"]),
         marks.dots([turn, variance], ORANGE, 20),
     ]
     routes = [
@@ -52,7 +52,7 @@ def _variance(result: Result, turn: float) -> Drawing:
     return Drawing(
         [
             Panel("Points and their shadows", marks.space(cloud, np.r_[X, -X, X[:, ::-1]]), 1.1),
-            Panel("The shadows' variance", _by_slope(curve, turn, "")),
+            Panel("The shadows' variance", _by_slope(curve, turn, by_covariance[0])),
             Panel("Two routes, the same eigenvalues", marks.chart(routes, {}, heights, **LEGEND_ABOVE)),
         ],
         {
@@ -96,7 +96,7 @@ def _discriminant(result: Result, turn: float) -> Drawing:
         [
             Panel("Two classes, and your line", marks.space([*cloud, _through_origin(X, turn)], np.r_[X, -X]), 1.2),
             Panel("Their shadows on it", heaped),
-            Panel("Two goals, each scaled to 1", _by_slope(curves, turn, "")),
+            Panel("Two goals, each scaled to 1", _by_slope(curves, turn, 1)),
         ],
         {"kept": shadows.var() / X.var(axis=0).sum(), "error": threshold_error(shadows, classes)}
         | {f"{name.lower()}_error": threshold_error(X @ marks.direction(at), classes) for name, at in slopes.items()}

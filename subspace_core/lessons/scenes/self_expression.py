@@ -49,8 +49,8 @@ def _draw(result: Result, distance: float, n_neighbors: int) -> Drawing:
         "l2": ("Least ℓ2 norm", lsr.represent(X, _RIDGE, None)[[point]].toarray()[0]),
         "l1": ("Least ℓ1 norm", result.details["representation"][[point]].toarray()[0]),
     }
-    # Seen from here, the last line lies across the picture and the first subspace is nearly edge on.
-    up = principal_axes(X[classes == 0], 3).axes[2]
+    # In this frame the first subspace is the floor, and the last one rises to the right.
+    up = np.cross(*principal_axes(X[classes == 0], 2).axes)
     right = axis - (axis @ up) * up
     right /= np.linalg.norm(right)
     frame = np.c_[right, np.cross(up, right), up * np.sign(axis @ up)]

@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from subspace_core.arrays import Array
+from subspace_core.figures.style import Trace
 from subspace_core.lessons import marks
 from subspace_core.lessons.marks import BLUE, INK, ORANGE
 from subspace_core.lessons.scene import Drawing, Panel, Scene
@@ -26,14 +28,14 @@ def _draw(result: Result) -> Drawing:
         for offset, value in zip(offsets, values, strict=True)
     ]
     star += [marks.dots(offsets, BLUE, 13), marks.dots([0, 0], INK, 20)]
-    tags: list[np.ndarray] = []
+    tags: list[Array] = []
     for place in np.argsort(-np.abs(values))[:_MOST_NUMBERED]:
         tag = offsets[place] + (0.24, 0.15) * offsets[place] / np.linalg.norm(offsets[place])
         if all((np.abs(tag - other) > (0.42, 0.18)).any() for other in tags):
             tags.append(tag)
             star.append(marks.words(tag, [f"{values[place]:.2f}".replace("-", "−")]))
 
-    def drawn(points: np.ndarray) -> list[dict]:
+    def drawn(points: Array) -> list[Trace]:
         own = marks.segments(points[point], points[near], INK, 2.5)
         return [marks.by_value(points, sheet[:, 0], 7), own, marks.dots(points[point], INK, 13)]
 
