@@ -70,7 +70,10 @@ def test_the_graph_methods_share_their_links_and_lle_unrolls():
     found = [answer("lle", case) for case in range(3)]
     first, *others = (each.result.details["graph"].toarray() != 0 for each in found)
     assert all(((first | first.T) == (other | other.T)).all() for other in others)
-    assert found[0].numbers["total"] == pytest.approx(1) and found[0].numbers["across"] > 0.9
+    assert (
+        found[0].numbers["total"] == pytest.approx(1)
+        and min(found[0].numbers["along"], found[0].numbers["across"]) > 0.9
+    )
 
 
 def test_eigenvectors_find_the_moons_and_pieces_give_zero_eigenvalues():

@@ -46,6 +46,9 @@ export class LessonChart extends Chart {
   show(figure) {
     const home = figure.layout.meta?.camera;
     if (String(home) !== String(this.home)) this.camera = this.home = home;
+    // plotly would keep the margins that the last lesson's axes needed.
+    const ticked = ({ layout }) => String([layout.xaxis, layout.yaxis].map((axis) => axis && axis.visible !== false));
+    if (this.given && ticked(this.given) !== ticked(figure)) this.plotly?.purge(this.plot);
     this.given = figure;
     this.plot.style.cursor = home ? "grab" : figure.clickable ? "pointer" : "";
     super.show(figure);

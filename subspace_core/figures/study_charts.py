@@ -7,7 +7,7 @@ from subspace_core.arrays import Array
 from subspace_core.figures import style
 from subspace_core.figures.style import Figure, Trace
 
-_ERRORS = ("#e3f1ee", "#fbd9a5", "#ee7733", "#b5340b")
+_ERRORS = ("#e3f1ee", "#fbd9a5", "#f7a866", "#ee7733")  # light enough for black figures
 LEGEND_ABOVE = {"showlegend": True, "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"}}
 
 
@@ -20,6 +20,7 @@ def error_map(errors: Array, angles: Sequence[float], counts: Sequence[int], for
         "zmax": float(errors.max()) or 1,
         "colorscale": style.color_scale(_ERRORS),
         "texttemplate": f"%{{z:{form}}}",
+        "textfont": {"color": "#111111"},
         "showscale": False,
         "hoverinfo": "none",
         "xgap": 2,

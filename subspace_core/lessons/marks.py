@@ -68,7 +68,7 @@ def words(points: ArrayLike, texts: Sequence[str], color: Any = INK, position: A
     return _trace(points, "text", text=list(texts), textfont={"color": color}, textposition=position)
 
 
-def direction(degrees: float) -> Array:
+def direction(degrees: float | Array) -> Array:
     return np.array([np.cos(np.radians(degrees)), np.sin(np.radians(degrees))])
 
 
@@ -96,7 +96,7 @@ def space(traces: list[Trace], around: ArrayLike | None = None, camera: tuple[fl
 
 def chart(traces: list[Trace], x: dict[str, Any], y: dict[str, Any], **layout: Any) -> Figure:
     """`x` and `y` hold an axis's title and whatever else plotly takes."""
-    return style.figure(traces, xaxis=style.axis(**{"nticks": 6} | x), yaxis=style.axis(**{"nticks": 5} | y), **layout)
+    return style.figure(traces, xaxis={"nticks": 6} | style.axis(**x), yaxis={"nticks": 5} | style.axis(**y), **layout)
 
 
 def bars(x: Any, y: Any, color: Any = BLUE, **look: Any) -> Trace:

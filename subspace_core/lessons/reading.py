@@ -101,8 +101,12 @@ def _case(content: dict[str, Any], most_controls: int) -> Case:
     verdicts = content.get("verdicts", {})
     if not all(isinstance(text, str) for text in verdicts.values()):
         raise InputError('A verdict is not text; write each as "noise > 0.1" = "…".')
+    title, formula, idea, task = (_text(content, key) for key in ("title", "formula", "idea", "try"))
     return Case(
-        *(_text(content, key) for key in ("title", "formula", "idea", "try")),
+        title,
+        formula,
+        idea,
+        task,
         " ".join(content.get("says", "").split()),
         verdicts,
         scene,

@@ -35,5 +35,5 @@ def line_with_strays(rng: np.random.Generator, n_points: int, n_strays: int, alo
     ordinary = rng.normal(size=(n_points, 2)) * (1, 0.15)
     scatter = 0.12 * rng.normal(size=(n_strays, 2))
     own = np.r_[ordinary, scatter - scatter.mean(axis=0) + (along, off)]
-    strays = np.arange(len(own)) >= n_points
-    return Dataset(own @ _ALONG_AND_ACROSS, np.where(strays, "stray", "ordinary"), same_units=True, outliers=strays)
+    y = np.repeat(["ordinary", "outlier"], (n_points, n_strays))
+    return Dataset(own @ _ALONG_AND_ACROSS, y, same_units=True)

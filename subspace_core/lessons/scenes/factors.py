@@ -10,6 +10,8 @@ from subspace_core.lessons.scene import Drawing, Panel, Scene
 from subspace_core.parameters import Parameter
 from subspace_core.result import Result
 
+_SIGNED = ("#f08c4f", "#f4f4f2", "#4fa3dc")  # light enough for black figures
+
 
 def _draw(result: Result, turn: float) -> Drawing:
     loadings, names = result.details["loadings"].T, list(result.data.feature_names)
@@ -27,10 +29,10 @@ def _draw(result: Result, turn: float) -> Drawing:
     tags = np.c_[np.full(len(names), 1.35), heights]
     plane += [marks.segments(loadings, tags - (0.04, 0), marks.tint(style.NEUTRAL, 0.25))]
     plane += [marks.dots(loadings, INK, 12), marks.words(tags, names, position="middle right")]
-    look = {"y": names, "xgap": 2, "ygap": 2, "texttemplate": "%{z:.2f}"}
+    look = {"y": names, "xgap": 2, "ygap": 2, "texttemplate": "%{z:.2f}", "textfont": {"color": "#111111"}}
     rows = {"autorange": "reversed", "showgrid": False, "dtick": 1, "ticks": ""}
-    table = marks.cells(turned.round(2) + 0.0, style.SIGNED[::-1], -1, 1, x=["f<sub>1</sub>", "f<sub>2</sub>"], **look)
-    matrix = marks.cells(fitted, style.SIGNED[::-1], -1, 1, x=[name[:3] for name in names], **look)
+    table = marks.cells(turned.round(2) + 0.0, _SIGNED, -1, 1, x=["f<sub>1</sub>", "f<sub>2</sub>"], **look)
+    matrix = marks.cells(fitted, _SIGNED, -1, 1, x=[name[:3] for name in names], **look)
     columns = {"showgrid": False, "dtick": 1, "ticks": ""}
     return Drawing(
         [

@@ -12,8 +12,7 @@ from subspace_core.theory import principal_angles
 
 
 def _draw(result: Result) -> Drawing:
-    X, details, strays = result.points, result.details, result.data.outliers
-    assert strays is not None
+    X, details, strays = result.points, result.details, result.data.classes[0] != 0
     along, off, (most_along, most_off) = details["score_distances"], details["orthogonal_distances"], details["cutoffs"]
     axis, mean = details["loadings"][0], details["mean"]
     plain, plain_mean = centred_axes(X, 1)

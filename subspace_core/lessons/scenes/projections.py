@@ -24,7 +24,7 @@ def _through_origin(X: Array, slope: float, color: str = INK, dash: str = "solid
 
 
 def _by_slope(traces: list[Trace], turn: float, top: float) -> Figure:
-    x = {"title": "the line's angle", "tickvals": [0, 45, 90, 135, 180], "ticksuffix": "°", "range": [-4, 184]}
+    x = {"title": "the line's angle", "tickvals": [0, 45, 90, 135, 180], "ticksuffix": "°", "range": [-4, 192]}
     y = {"range": [0, 1.2 * top]}
     return marks.chart(traces, x, y, shapes=[style.rule("x", turn, INK)])
 

@@ -56,7 +56,8 @@ def _draw(result: Result, distance: float, n_neighbors: int) -> Drawing:
     frame = np.c_[right, np.cross(up, right), up * np.sign(axis @ up)]
     flats = [_flat(X[classes == label] @ frame, label) for label in range(classes.max() + 1)]
     X, foreign = X @ frame, classes != classes[point]
-    panels, numbers = [], {}
+    panels = []
+    numbers: dict[str, float] = {}
     for name, (title, signed) in choices.items():
         weights = np.abs(signed) * (np.abs(signed) > 1e-6 * np.abs(signed).max())
         numbers |= {name: weights[foreign].sum() / weights.sum(), f"{name}_count": np.count_nonzero(weights)}
