@@ -1,7 +1,6 @@
 """The published experiments, run through the job queue."""
 
 import html
-from importlib import import_module
 from pathlib import Path
 
 import streamlit as st
@@ -14,6 +13,7 @@ from subspace_core import Cancelled, InputError
 from subspace_core.parameters import Parameter
 from subspace_core.progress import Listener, listening
 from subspace_core.studies import STUDIES, Table
+from subspace_core.studies.in_turn import run_in_turn
 from subspace_core.studies.sources import HOPKINS, YALE_B, PublishedSet
 
 _TITLES = {"synthetic": "Angles and points", "smce": "Close manifolds", "yaleb": "Faces", "hopkins": "Motion"}
@@ -38,7 +38,7 @@ def _place_of(wanted: PublishedSet) -> Path | None:
 def _run(name: str, path: Path | None, trials: int | None, request: str) -> None:
     def work(listen: Listener) -> list[Table]:
         with listening(listen):
-            return import_module(f"subspace_core.studies.{name}").study(path, trials)
+            return run_in_turn(name, path, trials)
 
     try:
         while True:
