@@ -3,6 +3,7 @@ import { Chart } from "./chart.js";
 
 const INK = "#1b2430"; // stands for the theme's text colour
 const USUAL_TYPE = 18; // px; the marks' sizes are given for this
+const MANY_ENDS = 600;
 
 function restyled(value, theme, name) {
   if (value === INK) return theme.text;
@@ -20,6 +21,16 @@ function projected({ x, y, z, ...trace }, [yaw, pitch]) {
   const across = x.map((_, i) => c * x[i] - s * y[i]);
   const up = x.map((_, i) => Math.sin(pitch) * (s * x[i] + c * y[i]) + Math.cos(pitch) * z[i]);
   return { ...trace, type: "scatter", x: across, y: up };
+}
+
+// plotly makes an element of every piece of a broken line, which is slow for a graph; a shape is a single one.
+function withGraphsAsShapes({ data, layout }) {
+  const isGraph = ({ mode, x }) => mode === "lines" && x.length > MANY_ENDS && Number.isNaN(x[2]);
+  const shapes = data.filter(isGraph).map(({ x, y, line }) => {
+    const steps = Array.from(x, (_, i) => (i % 3 < 2 ? `${"ML"[i % 3]}${x[i].toFixed(6)},${y[i].toFixed(6)}` : ""));
+    return { type: "path", path: steps.join(""), line, layer: "below" };
+  });
+  return { data: data.filter((trace) => !isGraph(trace)), layout: { ...layout, shapes: [...shapes, ...(layout.shapes ?? [])] } };
 }
 
 export class LessonChart extends Chart {
@@ -51,6 +62,7 @@ export class LessonChart extends Chart {
     if (this.given && ticked(this.given) !== ticked(figure)) this.plotly?.purge(this.plot);
     this.given = figure;
     this.plot.style.cursor = home ? "grab" : figure.clickable ? "pointer" : "";
+    this.root.classList.toggle("clickable", Boolean(figure.clickable));
     super.show(figure);
   }
 
@@ -69,6 +81,7 @@ export class LessonChart extends Chart {
       const axes = { xaxis: { visible: false, title: {} }, yaxis: { visible: false, title: {}, scaleanchor: "x" } };
       this.content = { data: this.content.data.map((trace) => projected(trace, this.camera)), layout: { ...layout, ...axes } };
     }
+    this.content = { ...this.content, ...withGraphsAsShapes(this.content) };
     return super.arrange();
   }
 }

@@ -8,7 +8,7 @@ from pathlib import Path
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from subspace_app import controls, linked, sources, state, text
+from subspace_app import ROOT, controls, linked, sources, state, text
 from subspace_core import InputError
 from subspace_core.lessons import Answer, Case, read_lesson
 from subspace_core.lessons.scene import Panel
@@ -27,7 +27,7 @@ def _open_in_workbench(result: Result) -> None:
     state.open_source(replace(source, open=lambda: result.data))
     session.source, session.waiting = source, {page: result.recipe}
     controls.set_controls(source.parameters, "generator", "", origin["options"])
-    st.switch_page(_PAGES[page])
+    st.switch_page(ROOT / _PAGES[page])
 
 
 def _follow_click(view: str, panel: Panel, keys: dict[str, str]) -> None:

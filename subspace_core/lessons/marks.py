@@ -29,17 +29,18 @@ def _trace(points: ArrayLike, mode: str, **look: Any) -> Trace:
 
 
 def dots(points: ArrayLike, color: Any = BLUE, size: Any = 8, **marker: Any) -> Trace:
-    return _trace(
-        points, "markers", marker={"color": color, "size": size, "opacity": 0.9, "line": {"width": 0}} | marker
-    )
+    return _trace(points, "markers", marker={"color": color, "size": size, "line": {"width": 0}} | marker)
 
 
 def by_group(points: Array, groups: Array, size: Any = 8, **marker: Any) -> Trace:
     return dots(points, [style.color(group) for group in groups], size, **marker)
 
 
-def by_value(points: Array, values: ArrayLike, size: float = 8) -> Trace:
-    return dots(points, np.asarray(values), size, colorscale=style.color_scale(style.VIRIDIS[1:]))
+def by_value(points: Array, values: Array, size: float = 8) -> list[Trace]:
+    """In bands of one colour each, which plotly draws sooner than a colour for every point."""
+    colors = style.VIRIDIS[1:]
+    bands = np.digitize(values, np.linspace(values.min(), values.max(), len(colors) + 1)[1:-1])
+    return [dots(points[bands == band], colors[band], size) for band in np.unique(bands)]
 
 
 def rings(points: ArrayLike, color: str = INK, size: float = 18) -> Trace:

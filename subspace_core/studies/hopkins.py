@@ -9,6 +9,7 @@ from subspace_core.figures.study_charts import error_bars
 from subspace_core.studies import Table
 from subspace_core.studies.parallel import percent_wrong, run_all, spread_over
 from subspace_core.studies.sources import hopkins_tracks
+from subspace_core.wording import counted
 
 _ADMM = {"method": "ssc", "solver": "published"}
 # Each runs with its defaults for tracks. The published errors are for two motions, three, and all.
@@ -54,7 +55,7 @@ def study(path: Path | None, trials: int | None) -> list[Table]:
         (name, *(float(part.mean()) if len(part) else None for part in (own[two], own[~two], own)), published)
         for (name, (_, published)), own in zip(ROWS.items(), errors, strict=True)
     ]
-    title = f"Hopkins 155: mean error over {len(sequences)} sequences, %"
-    note = "The published figure beside mppca is for multi-stage learning, a close relative."
+    title = f"Hopkins 155: mean error over {counted(len(sequences), 'sequence')}, %"
+    note = "The published figures cover all 155. That beside mppca is for multi-stage learning, a close relative."
     figure = error_bars([(name, ours, _overall(published)) for name, _, _, ours, published in rows])
     return [Table(title, ("method", "2 motions", "3 motions", "all", "published"), rows, note, figure)]

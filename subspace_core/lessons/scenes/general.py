@@ -30,7 +30,7 @@ def _draw(result: Result) -> Drawing:
         panels.append(Panel("The embedding", marks.space([marks.by_group(axes, truth[rows])])))
     if result.scores is not None and result.is_outlier is not None:
         flagged = marks.rings(points[result.is_outlier[rows]], marks.WRONG)
-        scores = marks.space([marks.by_value(points, result.scores[rows]), flagged])
+        scores = marks.space([*marks.by_value(points, result.scores[rows]), flagged])
         panels.append(Panel("The scores, with outliers ringed", scores))
     return Drawing(panels)
 

@@ -39,7 +39,7 @@ def _draw(result: Result) -> Drawing:
     def drawn(points: Array) -> list[Trace]:
         return [
             marks.links(points, pairs, width=0.7),
-            marks.by_value(points, sheet[:, 0], 7),
+            *marks.by_value(points, sheet[:, 0], 7),
             marks.line(points[path], INK, 3),
             marks.links(points, short_cuts, WRONG, 5),
             marks.dots(points[ends], INK, 15),

@@ -37,7 +37,7 @@ def _draw(result: Result) -> Drawing:
 
     def drawn(points: Array) -> list[Trace]:
         own = marks.segments(points[point], points[near], INK, 2.5)
-        return [marks.by_value(points, sheet[:, 0], 7), own, marks.dots(points[point], INK, 13)]
+        return [*marks.by_value(points, sheet[:, 0], 7), own, marks.dots(points[point], INK, 13)]
 
     graph = marks.links(X, marks.pairs_of(result.details["graph"]), width=0.7)
     basis, truth = np.c_[flat, np.ones(len(X))], centre(sheet)[0]
