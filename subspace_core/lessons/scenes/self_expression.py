@@ -60,7 +60,7 @@ def _draw(result: Result, distance: float, n_neighbors: int) -> Drawing:
     numbers: dict[str, float] = {}
     for name, (title, signed) in choices.items():
         weights = np.abs(signed) * (np.abs(signed) > 1e-6 * np.abs(signed).max())
-        numbers |= {name: weights[foreign].sum() / weights.sum(), f"{name}_count": np.count_nonzero(weights)}
+        numbers |= {name: weights[foreign].sum() / weights.sum(), f"{name}_count": int(np.count_nonzero(weights))}
         dots = marks.by_group(X, classes, np.where(weights > 0.2 * weights.max(), 11, 7))
         traces = [*flats, dots, *_links(X, point, weights, foreign), marks.dots(X[point], INK, 16)]
         panels.append(Panel(f"{title}: {numbers[name]:.0%} astray", marks.space(traces, camera=(0.1, 0.5))))
