@@ -2,12 +2,14 @@
 
 import json
 from dataclasses import replace
+from typing import Any
 
 import streamlit as st
 
 from subspace_app import controls, sources, state
 from subspace_core import InputError
 from subspace_core.catalog import checked_recipe
+from subspace_core.data.dataset import Dataset
 from subspace_core.data.readers.failures import parsing
 from subspace_core.export.recipes import Recipe, kept_rows
 
@@ -23,6 +25,13 @@ def remember(page: str) -> None:
         st.query_params.pop("view", None)
     elif st.query_params.get("view") != text:
         st.query_params["view"] = text
+
+
+def open_view(source: sources.Source, data: Dataset, options: dict[str, Any]) -> None:
+    """Open `data`, which `source` made with these options."""
+    state.open_source(replace(source, open=lambda: data, workspace=None))
+    state.session().source = source
+    controls.set_controls(source.parameters, "generator", "", options)
 
 
 def restore() -> None:
@@ -44,6 +53,5 @@ def restore() -> None:
         st.toast("The address could not be followed, so this is the opening view.")
         session.problem = str(error)
         return
-    state.open_source(replace(source, open=lambda: data, workspace=None))
-    session.source, session.waiting = source, waiting
-    controls.set_controls(source.parameters, "generator", "", view["options"])
+    open_view(source, data, view["options"])
+    session.waiting = waiting

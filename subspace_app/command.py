@@ -4,7 +4,7 @@ import argparse
 import os
 import sys
 import textwrap
-from importlib import import_module
+from contextlib import nullcontext
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -14,7 +14,7 @@ from subspace_app import LAUNCH_PATH, ROOT
 from subspace_core.data.options import CHOICES, ROLES
 from subspace_core.measures import MEASURES
 from subspace_core.progress import listening
-from subspace_core.studies import STUDIES
+from subspace_core.studies import STUDIES, reproduce
 
 
 def _methods_help() -> str:
@@ -25,6 +25,10 @@ def _methods_help() -> str:
             text = f"{p.name}={p.default}: {p.allowed}. {p.help}"
             lines.append(textwrap.fill(text, 100, initial_indent=" " * 4, subsequent_indent=" " * 8))
     return "\n".join(lines)
+
+
+def _add_scheduler(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--scheduler", metavar="ADDRESS", help="a Dask cluster, for sweeps, experiments and large SSC")
 
 
 def _serve_parser() -> argparse.ArgumentParser:
@@ -39,6 +43,7 @@ def _serve_parser() -> argparse.ArgumentParser:
     parser.add_argument("--host", default="127.0.0.1", help="the address to listen on (default: this computer only)")
     parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
     parser.add_argument("--version", action="version", version=version("subspace-explorer"))
+    _add_scheduler(parser)
     parser.set_defaults(action=_serve)
     return parser
 
@@ -71,6 +76,7 @@ def _run_parser() -> argparse.ArgumentParser:
         help="the ending chooses: .csv, .xlsx, .parquet, .npz (the affinity), .html (a report), .py (a script), "
         ".json (a recipe) or .subspace (a workspace); default: CSV to standard output",
     )
+    _add_scheduler(parser)
     parser.set_defaults(action=_run)
     return parser
 
@@ -85,6 +91,7 @@ def _reproduce_parser() -> argparse.ArgumentParser:
     parser.add_argument("study", choices=STUDIES)
     parser.add_argument("--data", type=Path, metavar="PATH", help="the NPZ file, its folder, or the owners' folder")
     parser.add_argument("--trials", type=int, metavar="N", help="at most this many sets, sequences or seeds a figure")
+    _add_scheduler(parser)
     parser.set_defaults(action=_reproduce)
     return parser
 
@@ -94,7 +101,6 @@ def _reproduce(arguments: argparse.Namespace) -> None:
 
     if arguments.trials is not None and arguments.trials < 1:
         raise sc.InputError(f"There cannot be {arguments.trials} trials; give 1 or more.")
-    study = import_module(f"subspace_core.studies.{arguments.study}").study
     with tqdm(total=1, delay=1, leave=False, mininterval=1, bar_format="{l_bar}{bar}| {elapsed}<{remaining}") as bar:
 
         def show(progress: sc.Progress) -> None:
@@ -102,7 +108,7 @@ def _reproduce(arguments: argparse.Namespace) -> None:
             bar.update(progress.fraction - bar.n)
 
         with listening(show):
-            tables = study(arguments.data and arguments.data.expanduser(), arguments.trials)
+            tables = reproduce(arguments.study, arguments.data and arguments.data.expanduser(), arguments.trials)
     print("\n\n".join(table.markdown() for table in tables))
 
 
@@ -159,7 +165,8 @@ def main(words: list[str] | None = None) -> int:
     parser = {"run": _run_parser, "reproduce": _reproduce_parser}.get(words[0] if words else "")
     arguments = parser().parse_args(words[1:]) if parser else _serve_parser().parse_args(words)
     try:
-        arguments.action(arguments)
+        with sc.on_cluster(arguments.scheduler) if arguments.scheduler else nullcontext():
+            arguments.action(arguments)
     except sc.InputError as error:
         print(error, file=sys.stderr)
         return 2

@@ -10,7 +10,7 @@ from subspace_app.slider import slider
 from subspace_core import METHODS
 from subspace_core.catalog.method import Method
 from subspace_core.data.dataset import Dataset
-from subspace_core.data.preparation import STEPS
+from subspace_core.data.steps import STEPS
 from subspace_core.parameters import Parameter
 from subspace_core.result import Result
 

@@ -1,37 +1,15 @@
 """The Python side of the linked views. `assets/view/` is the browser's side."""
 
 import base64
-import hashlib
-from functools import cache
-from pathlib import Path
 from typing import Any
 
 import numpy as np
-import plotly
 import streamlit as st
-from streamlit.components.v1 import declare_component
 
-from subspace_app import ASSETS, payloads, state
+from subspace_app import component, payloads, state
 from subspace_core.data.dataset import Dataset
 from subspace_core.figures.coloring import Coloring
 from subspace_core.result import Result
-
-_LOADER = """export default function (component) {
-  import(new URL(component.data.urls.views, document.baseURI)).then((views) => views.update(component));
-}"""
-_component = st.components.v2.component("linked_view", js=_LOADER, isolate_styles=False)
-
-
-@cache
-def _version() -> str:
-    return hashlib.sha256(b"".join(map(Path.read_bytes, sorted((ASSETS / "view").iterdir())))).hexdigest()[:8]
-
-
-def _urls() -> dict[str, str]:
-    """Have Streamlit serve our scripts and plotly.js, under names that change when they do."""
-    views = declare_component(f"views_{_version()}", path=ASSETS / "view")
-    library = declare_component(f"plotly_{plotly.__version__}", path=Path(plotly.__file__).parent / "package_data")
-    return {"views": f"component/{views.name}/main.js", "plotly": f"component/{library.name}/plotly.min.js"}
 
 
 def _packed(value: Any) -> Any:
@@ -49,8 +27,7 @@ def _packed(value: Any) -> Any:
 
 def show(key: str, kind: str, content: dict[str, Any], **callbacks: Any) -> Any:
     """Draw a view. `kind` is one of the KINDS in `main.js`."""
-    data = {"kind": kind, "dataset": state.dataset().digest, "urls": _urls(), "content": _packed(content)}
-    return _component(key=f"view-{key}", data=data, **callbacks)
+    return component.mount(key, kind, state.dataset().digest, _packed(content), **callbacks)
 
 
 def _remember_selection() -> None:
@@ -65,12 +42,9 @@ def share(data: Dataset, coloring: Coloring, result: Result | None = None, compa
     memory = state.session().memory
     if "rows" not in memory:
         memory["rows"] = _packed(payloads.rows(data))
-    common = {"dataset": data.digest, "urls": _urls()}
     # The large part is a message of its own that never changes, so Streamlit sends it only once.
-    _component(key="view-rows", data=common | {"kind": "rows", "content": memory["rows"]})
+    component.mount("rows", "rows", data.digest, memory["rows"])
     content = _packed(
         payloads.points(data, coloring, result) | {"restored": memory.get("restored"), "company": company}
     )
-    _component(
-        key="view-points", data=common | {"kind": "status", "content": content}, on_selection_change=_remember_selection
-    )
+    component.mount("points", "status", data.digest, content, on_selection_change=_remember_selection)

@@ -1,6 +1,7 @@
 """The panels that pages are made of, each a bar of small controls above a view."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any
 
 import streamlit as st
@@ -12,8 +13,10 @@ from subspace_core.arrays import Array
 from subspace_core.data.dataset import Dataset
 from subspace_core.figures import Look, View, coloring, steady
 from subspace_core.figures.coloring import Coloring
+from subspace_core.figures.heatmap import Window
 from subspace_core.figures.links import Lines
 from subspace_core.figures.scatter import Placement, scatter
+from subspace_core.figures.style import Figure
 from subspace_core.result import Result
 from subspace_core.wording import unique_names
 
@@ -122,4 +125,19 @@ def listing(name: str, title: str, groups: Coloring) -> None:
 
 
 def explanation(name: str, view: View, result: Result, look: Look) -> None:
-    linked.show(name, "heatmap" if view.square else "chart", view.draw(result, look))
+    if view.square:
+        heatmap(name, lambda window: view.draw(result, replace(look, window=window)))
+    else:
+        linked.show(name, "chart", view.draw(result, look))
+
+
+def heatmap(name: str, draw: Callable[[Window | None], Figure]) -> None:
+    """A heatmap that is drawn anew, and so sharper, for the part that the user zooms in on."""
+    memory, count = state.session().memory, len(state.dataset())
+
+    def zoom() -> None:
+        if window := st.session_state[f"view-{name}"].get("zoomed"):
+            span = min(max(int(window[2]), 2), count)
+            memory["window", name] = (*(min(max(int(start), 0), count - span) for start in window[:2]), span)
+
+    linked.show(name, "heatmap", draw(memory.get(("window", name))), on_zoomed_change=zoom)

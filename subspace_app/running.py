@@ -1,7 +1,7 @@
 """Waiting for work on the page, with an estimate, progress and a way to cancel."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from concurrent.futures import wait
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
@@ -12,6 +12,7 @@ from streamlit.delta_generator import DeltaGenerator
 import subspace_core as sc
 from subspace_app import state, text
 from subspace_app.jobs import QUEUE, Job
+from subspace_core.catalog import sizing
 from subspace_core.data import preparation
 from subspace_core.progress import Listener
 from subspace_core.result import Result
@@ -19,6 +20,7 @@ from subspace_core.result import Result
 T = TypeVar("T")
 _QUIET = 0.4  # seconds. A run that ends sooner shows no progress bar, which would only flicker.
 _ASK_FIRST = 60
+_HEAVY, _HEAVY_CELLS = 20, 20_000_000  # seconds or cells beyond which runs take turns
 _WORTH_A_PREVIEW = 0.7  # seconds. A run that ends sooner shows no best answer so far.
 _DRAWING = 0.5
 
@@ -88,9 +90,10 @@ def _so_far(slot: str, job: Job, estimate: float, request: str, status: DeltaGen
     return Run(best, rest=rest)
 
 
-def _finished(request: str, work: Callable[[Listener], Any], wait_for: Callable[[Job], None]) -> Job:
+def finished(key: Hashable, work: Callable[[Listener], Any], wait_for: Callable[[Job], None], is_heavy: bool) -> Job:
+    """Ask for a job, and return it once `wait_for` does."""
     while True:
-        wait_for(job := QUEUE.ask(state.session().id, request, work))
+        wait_for(job := QUEUE.ask(state.session().id, key, work, is_heavy))
         # A job may have been given up just as we joined it.
         if not job.future.done() or not isinstance(job.future.exception(), sc.Cancelled):
             return job
@@ -103,13 +106,13 @@ def quietly(request: str, work: Callable[[Listener], T]) -> T:
         while _is_running(job):
             pass
 
-    return _finished(request, work, wait_for).future.result()
+    return finished(request, work, wait_for, False).future.result()
 
 
 def outcome_of(slot: str, settings: object, work: Callable[[Listener], T], estimate: Callable[[], float]) -> Run[T]:
     """Return the newest outcome in `slot`. `settings` must name all that `work` reads, besides the open data."""
-    session = state.session()
-    request = repr((session.data.digest, settings))
+    session, data = state.session(), state.dataset()
+    request = repr((data.digest, settings))
     done, result = session.memory.get(("result", slot), (None, None))
     if request == done:
         QUEUE.leave(session.id)
@@ -128,7 +131,9 @@ def outcome_of(slot: str, settings: object, work: Callable[[Listener], T], estim
         if seconds > _ASK_FIRST and session.memory.get("agreed") != request:
             _offer(f"This takes about {_duration(seconds)}. Fewer rows or PCA first would make it quicker.", request)
             return Run(result)
-        if not (job := _finished(request, work, wait_for)).future.done():
+        # A result carries its dataset's name and notes, which must not reach another user with the same numbers.
+        key = request, data.name, data.notes, repr(data.origin)
+        if not (job := finished(key, work, wait_for, seconds > _HEAVY or data.X.size > _HEAVY_CELLS)).future.done():
             return _so_far(slot, job, seconds, request, status)
         session.memory["result", slot] = request, job.future.result()
     except sc.InputError as error:
@@ -142,7 +147,7 @@ def outcome_of(slot: str, settings: object, work: Callable[[Listener], T], estim
 def seconds_for(recipe: dict[str, Any]) -> float:
     data, method = state.dataset(), sc.METHODS[recipe["method"]]
     steps = preparation.parse(preparation.spell_out(data, recipe["prepare"], method.linear))
-    return method.seconds(len(data), min([data.X.shape[1], *(size for _, size in steps if size)]))
+    return sizing.seconds_for(method, len(data), min([data.X.shape[1], *(size for _, size in steps if size)]), recipe)
 
 
 def result_for(page: str, recipe: dict[str, Any]) -> Run[Result]:

@@ -2,12 +2,17 @@
 
 import streamlit as st
 
-from subspace_app import ASSETS, ROOT, address, inspector, slider, state
+from subspace_app import ASSETS, ROOT, component, warm_up
 from subspace_core.wording import counted
 
 st.set_page_config("Subspace Explorer", str(ASSETS / "icon.svg"), layout="wide", initial_sidebar_state=280)
 st.logo(str(ASSETS / "logo.svg"), icon_image=str(ASSETS / "icon.svg"), size="large")
 st.html(ASSETS / "style.css")
+component.mount("scripts", "scripts")  # the browser fetches them meanwhile
+warm_up.wait_for_opening()  # which is also importing what comes next
+
+from subspace_app import address, inspector, slider, state  # noqa: E402
+
 pages = [
     st.Page(ROOT / "pages/data.py", title="Data", icon=":material/dataset:"),
     st.Page(ROOT / "pages/embed.py", title="Embed", icon=":material/scatter_plot:"),
@@ -27,3 +32,4 @@ if session.ordinary is not None and not session.focused:
     st.sidebar.button(label, on_click=state.leave_out, args=(None,), icon=":material/undo:", width="stretch")
 page.run()
 slider.answer()
+warm_up.page_is_shown()

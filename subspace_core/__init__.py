@@ -30,6 +30,7 @@ _HOMES = {
     "explore": "export.explore",
     "save": "export.formats",
     "diagnose": "diagnosis",
+    "on_cluster": "solvers.tasks",
     "sweep": "tuning.sweep",
     "run": "runner",
     "self_expression": "solvers.lasso",

@@ -79,6 +79,17 @@ def homogeneous(X: Array, height: float = 1.0) -> Array:
     return np.c_[centred / typical_length(centred), np.full(len(X), height)]
 
 
+def sample_rows(count: int, most: int) -> Array:
+    """At most `most` of `count` rows, at random but always the same, in order."""
+    return np.sort(np.random.default_rng(0).permutation(count)[:most])
+
+
+def with_means(X: Array) -> Array:
+    """Fill each gap with the mean of its column."""
+    gaps = np.isnan(X)
+    return np.where(gaps, np.nansum(X, axis=0) / np.maximum((~gaps).sum(axis=0), 1), X)
+
+
 def unit_rows(X: Array) -> Array:
     """Scale each row to length 1. Zero rows stay zero."""
     lengths = np.sqrt(np.einsum("ij,ij->i", X, X))[:, None]

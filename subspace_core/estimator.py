@@ -11,6 +11,7 @@ from sklearn.utils.validation import validate_data
 
 from subspace_core.arrays import Array
 from subspace_core.catalog import METHODS
+from subspace_core.data.distinct import check_fits
 from subspace_core.parameters import resolve
 from subspace_core.result import Fit
 from subspace_core.stages import Stage
@@ -41,6 +42,7 @@ class MethodEstimator(BaseEstimator):
     def _fit_method(self, X: ArrayLike, **extra: Any) -> Fit:
         entry = METHODS[self.method]
         parameters = resolve(self.method, entry.parameters, {p.name: getattr(self, p.name) for p in entry.parameters})
-        fit = entry.function(Stage(self._points(X)), **parameters, **extra)
+        check_fits(entry, points := Stage(self._points(X)), parameters)
+        fit = entry.function(points, **parameters, **extra)
         self.notes_ = fit.notes
         return fit

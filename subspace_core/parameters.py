@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from subspace_core.errors import InputError
+from subspace_core.limits import ANCHORS, UNANCHORED_ROWS
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,7 @@ class Parameter:
     if_none: str | None = None  # what None means, where it is allowed
     by_kind: Mapping[str, Any] = field(default_factory=dict)  # other defaults for some kinds of data
     advanced: bool = False
+    row_bytes: int = 0  # the memory that each unit of it takes for each row
 
     def default_for(self, kind: str) -> Any:
         return self.by_kind.get(kind, self.default)
@@ -93,10 +95,17 @@ RANDOM_STATE = Parameter(
     "random_state", "Seed", "Equal seeds give equal results.", 0, high=2**32 - 1, usual=(0, 100), advanced=True
 )
 N_CLUSTERS = Parameter(
-    "n_clusters", "Clusters", "How many clusters to cut the data into.", None, low=1, usual=(1, 50), if_none="estimated"
+    "n_clusters",
+    "Clusters",
+    "How many clusters to cut the data into.",
+    None,
+    low=1,
+    usual=(1, 50),
+    if_none="estimated",
+    row_bytes=50,
 )
 N_COMPONENTS = Parameter(
-    "n_components", "Axes", "How many coordinates each point gets.", 2, low=1, high=1000, usual=(1, 10)
+    "n_components", "Axes", "How many coordinates each point gets.", 2, low=1, high=1000, usual=(1, 10), row_bytes=50
 )
 N_NEIGHBORS = Parameter(
     "n_neighbors",
@@ -106,6 +115,7 @@ N_NEIGHBORS = Parameter(
     low=1,
     high=1000,
     usual=(2, 60),
+    row_bytes=150,
 )
 SUBSPACE_DIM = Parameter(
     "subspace_dim",
@@ -114,6 +124,7 @@ SUBSPACE_DIM = Parameter(
     None,
     low=1,
     usual=(1, 30),
+    row_bytes=30,
     if_none="estimated",
     advanced=True,
 )
@@ -127,6 +138,18 @@ CUT = Parameter(
     "direct",
     "choice",
     choices=("direct", "merge"),
+    advanced=True,
+)
+N_ANCHORS = Parameter(
+    "n_anchors",
+    "Anchors",
+    f"Cluster only this many random rows, and let the others join them. Automatic is {ANCHORS:,} above "
+    f"{UNANCHORED_ROWS:,} rows.",
+    None,
+    low=20,
+    usual=(200, 20_000),
+    scale="log",
+    if_none="automatic",
     advanced=True,
 )
 ALPHA = Parameter(

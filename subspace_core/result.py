@@ -25,7 +25,7 @@ class Trial:
 
     recipe: dict[str, Any]
     title: str
-    labels: Array = field(repr=False)
+    labels: Array = field(repr=False)  # of the anchors, if there are many rows
     clarity: float  # about 2 for an arbitrary cut, and far more for a natural one
     leak: float | None  # the share of a cluster's links that leave it; None for a fit of flats
 

@@ -9,7 +9,11 @@ from subspace_core.catalog import find_method
 from subspace_core.catalog.method import Method
 from subspace_core.data import preparation
 from subspace_core.data.dataset import Dataset
+from subspace_core.data.distinct import check_fits
 from subspace_core.measures import MEASURES
+from subspace_core.measures.agreement import agreement
+from subspace_core.measures.detection import detection
+from subspace_core.measures.embedding import with_quality
 from subspace_core.parameters import RANDOM_STATE, resolve
 from subspace_core.progress import Listener, Progress, listening
 from subspace_core.result import Result, Trial
@@ -54,13 +58,10 @@ def _choose(data: Dataset, entry: Method, prepare: str, values: dict[str, Any], 
 
 
 def _fit(data: Dataset, entry: Method, prepare: str, values: dict[str, Any]) -> Result:
-    from subspace_core.measures.agreement import agreement  # brings in scikit-learn, which is slow to import
-    from subspace_core.measures.detection import detection
-    from subspace_core.measures.embedding import with_quality
-
     steps = preparation.spell_out(data, prepare, entry.linear, "outliers" in entry.yields)
     recipe = {"method": entry.id, "prepare": steps, **values}
     points, notes = preparation.points_for(data, steps, entry.linear, entry.takes_gaps)
+    check_fits(entry, points, values)
     distances = data.X if data.kind == "distances" and steps == "none" else None
     extras = {
         "classes": lambda: Stage(data.classes[0], (data.digest, "classes")),

@@ -6,6 +6,7 @@ import { Heatmap } from "./heatmap.js";
 import { Inspector } from "./inspector.js";
 import { LessonChart } from "./lesson.js";
 import { Player } from "./player.js";
+import { loadPlotly } from "./plotly.js";
 import { Runs } from "./runs.js";
 import { Slider } from "./slider.js";
 import { Status } from "./status.js";
@@ -34,7 +35,9 @@ function unpack(value) {
 
 export function update(component) {
   const { parentElement: host, data } = component;
-  store.open(data.dataset, data.urls);
+  store.urls = data.urls;
+  if (data.kind === "scripts") return void loadPlotly();
+  store.open(data.dataset);
   if (data.kind === "answer") return store.tell("answered", data.content.turn);
   if (data.kind === "rows") {
     if (!store.rows) store.setRows(unpack(data.content));

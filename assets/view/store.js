@@ -4,8 +4,7 @@ export const HOME = { yaw: 0.5, pitch: 0.35 };
 export const store = {
   views: new Set(),
 
-  open(dataset, urls) {
-    this.urls = urls;
+  open(dataset) {
     if (dataset === this.dataset) return;
     Object.assign(this, { dataset, rows: null, points: null, selected: [], mask: null, camera: { ...HOME } });
   },

@@ -2,16 +2,18 @@
 
 import html
 import uuid
+from functools import partial
 from typing import Any
 
 import streamlit as st
 
 from subspace_app import controls, history, linked, panels, payloads, running, state, text
 from subspace_core.catalog import describe_recipe
-from subspace_core.figures import Look, coloring, placements, steady
+from subspace_core.figures import coloring, placements, steady
 from subspace_core.figures.coloring import Coloring
-from subspace_core.figures.drawing import draw_affinity
+from subspace_core.figures.heatmap import Window, affinity_heatmap
 from subspace_core.figures.scatter import Placement
+from subspace_core.figures.style import Figure
 from subspace_core.progress import Listener
 from subspace_core.result import Result
 from subspace_core.tuning.comparison import Comparison, compare
@@ -93,6 +95,10 @@ def _colorings(results: list[Result], yields: str) -> list[Coloring]:
     return [colors, *(coloring.by_cluster(labels, steady.steady_slots(labels, slots)) for labels in others)]
 
 
+def _affinity(result: Result, clusters: Coloring, window: Window | None) -> Figure:
+    return affinity_heatmap(result.affinity, result.labels, window) | {"groups": payloads.groups(clusters)}
+
+
 def _panels(found: Comparison, yields: str) -> None:
     results, data = list(found.results), found.results[0].data
     with panels.bar():
@@ -119,8 +125,7 @@ def _panels(found: Comparison, yields: str) -> None:
                 title = html.escape(describe_recipe(found.recipes[place], data.kind))
                 st.html(f'<div class="caption" title="{title}"><b>{_LETTERS[place]}</b> {title}</div>')
                 if layout == "Affinity" and result.affinity is not None:
-                    groups = {"groups": payloads.groups(colors[place])}
-                    linked.show(f"run-{place}", "heatmap", draw_affinity(result, Look()) | groups)
+                    panels.heatmap(f"run-{place}", partial(_affinity, result, colors[place]))
                 else:
                     ringed = found.differs[place] if yields != "embedding" else None
                     panels.cloud(f"run-{place}", places[place], colors[place], dimensions, ringed, ring_name="unlike A")

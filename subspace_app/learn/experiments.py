@@ -9,11 +9,10 @@ from streamlit.delta_generator import DeltaGenerator
 from subspace_app import controls, linked, running, state, text
 from subspace_app.jobs import QUEUE
 from subspace_app.learn.lesson import paragraph
-from subspace_core import Cancelled, InputError
+from subspace_core import InputError
 from subspace_core.parameters import Parameter
 from subspace_core.progress import Listener, listening
-from subspace_core.studies import STUDIES, Table
-from subspace_core.studies.in_turn import run_in_turn
+from subspace_core.studies import STUDIES, Table, reproduce
 from subspace_core.studies.sources import HOPKINS, YALE_B, PublishedSet
 
 _TITLES = {"synthetic": "Angles and points", "smce": "Close manifolds", "yaleb": "Faces", "hopkins": "Motion"}
@@ -38,14 +37,10 @@ def _place_of(wanted: PublishedSet) -> Path | None:
 def _run(name: str, path: Path | None, trials: int | None, request: str) -> None:
     def work(listen: Listener) -> list[Table]:
         with listening(listen):
-            return run_in_turn(name, path, trials)
+            return reproduce(name, path, trials)
 
     try:
-        while True:
-            job = QUEUE.ask(state.session().id, request, work)
-            running.watch(job, request)
-            if not isinstance(job.future.exception(), Cancelled):  # it may have been given up just as we joined
-                break
+        job = running.finished(request, work, lambda job: running.watch(job, request), is_heavy=True)
         st.session_state[_TABLES][request] = job.future.result()
     except InputError as error:
         text.problem(error)

@@ -1,20 +1,17 @@
 """One lesson on the page."""
 
 import html
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from subspace_app import ROOT, controls, linked, sources, state, text
+from subspace_app import address, controls, linked, sources, state, text
 from subspace_core import InputError
 from subspace_core.lessons import Answer, Case, read_lesson
 from subspace_core.lessons.scene import Panel
 from subspace_core.result import Result
-
-_PAGES = {"embedding": "pages/embed.py", "clusters": "pages/cluster.py", "outliers": "pages/outliers.py"}
 
 
 def paragraph(style: str, words: str, lead: str = "") -> str:
@@ -22,12 +19,10 @@ def paragraph(style: str, words: str, lead: str = "") -> str:
 
 
 def _open_in_workbench(result: Result) -> None:
-    origin, page, session = result.data.origin, result.method.yields[0], state.session()
-    source = sources.generator_source(origin["generator"])
-    state.open_source(replace(source, open=lambda: result.data))
-    session.source, session.waiting = source, {page: result.recipe}
-    controls.set_controls(source.parameters, "generator", "", origin["options"])
-    st.switch_page(ROOT / _PAGES[page])
+    origin, page = result.data.origin, result.method.yields[0]
+    address.open_view(sources.generator_source(origin["generator"]), result.data, origin["options"])
+    state.send_to_workbench(page, result.recipe)
+    state.follow_to_workbench()
 
 
 def _follow_click(view: str, panel: Panel, keys: dict[str, str]) -> None:

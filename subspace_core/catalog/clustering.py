@@ -3,16 +3,22 @@
 from dataclasses import replace
 
 from subspace_core.catalog.method import Method, neighbor_seconds
+from subspace_core.limits import GRAPH_POINTS, PAIRWISE_POINTS
 from subspace_core.parameters import (
     AFFINE,
     ALPHA,
     CUT,
+    N_ANCHORS,
     N_CLUSTERS,
     N_COMPONENTS,
     N_NEIGHBORS,
     RANDOM_STATE,
     SUBSPACE_DIM,
     Parameter,
+)
+
+_ANCHORS_IF_ASKED = replace(
+    N_ANCHORS, help="Cluster only this many random rows, and let the others join them.", if_none="all rows"
 )
 
 CLUSTERING = (
@@ -91,6 +97,7 @@ CLUSTERING = (
             ),
             SUBSPACE_DIM,
             replace(CUT, default=None, if_none="automatic"),
+            N_ANCHORS,
             RANDOM_STATE,
         ),
         takes_gaps=True,
@@ -132,11 +139,14 @@ CLUSTERING = (
                 low=1,
                 high=500,
                 usual=(5, 200),
+                row_bytes=60,
                 advanced=True,
             ),
             CUT,
+            _ANCHORS_IF_ASKED,
             RANDOM_STATE,
         ),
+        most_rows=GRAPH_POINTS,
         seconds=lambda n, d: neighbor_seconds(n, d) + 1e-7 * n * (d + 300),
         in_front=True,
         module="cluster.smce",
@@ -152,7 +162,8 @@ CLUSTERING = (
         family="Neighbour graph",
         yields=("clusters",),
         views=("affinity", "spectrum", "dimensions", "bases"),
-        parameters=(N_NEIGHBORS, N_CLUSTERS, CUT, RANDOM_STATE),
+        parameters=(N_NEIGHBORS, N_CLUSTERS, CUT, _ANCHORS_IF_ASKED, RANDOM_STATE),
+        most_rows=GRAPH_POINTS,
         seconds=neighbor_seconds,
         in_front=True,
         module="cluster.spectral",
@@ -184,6 +195,7 @@ CLUSTERING = (
         yields=("clusters",),
         views=("affinity", "spectrum", "dimensions"),
         parameters=(N_CLUSTERS, RANDOM_STATE),
+        most_rows=PAIRWISE_POINTS,
         seconds=lambda n, d: 0.1 + 1e-6 * min(n, 4000) ** 2,
         module="cluster.motion",
         linear=True,

@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from subspace_core.catalog.method import Method, neighbor_seconds
+from subspace_core.limits import GRAPH_POINTS, LEARNED_KERNEL_POINTS
 from subspace_core.parameters import N_COMPONENTS, N_NEIGHBORS, RANDOM_STATE, Parameter
 
 _embedding = partial(Method, yields=("embedding",))
@@ -33,6 +34,7 @@ _kernel_learner = partial(
             advanced=True,
         ),
     ),
+    most_rows=LEARNED_KERNEL_POINTS,
     seconds=lambda n, d: 0.5 + 1e-3 * n + neighbor_seconds(n, d),
     free_axes=True,
 )
@@ -206,6 +208,7 @@ EMBEDDING = (
             ),
             RANDOM_STATE,
         ),
+        most_rows=GRAPH_POINTS,
         seconds=lambda n, d: neighbor_seconds(n, d) + (1e-8 * n**2 if n <= 20_000 else 2e-5 * n),
         module="embed.isomap",
         estimator="Isomap",
@@ -238,6 +241,7 @@ EMBEDDING = (
                 advanced=True,
             ),
         ),
+        most_rows=GRAPH_POINTS,
         seconds=_stiff_seconds,
         module="embed.lle",
         estimator="LocallyLinearEmbedding",
@@ -254,6 +258,7 @@ EMBEDDING = (
         family="Neighbour graph",
         views=("weights",),
         parameters=(N_NEIGHBORS, N_COMPONENTS),
+        most_rows=GRAPH_POINTS,
         seconds=_stiff_seconds,
         module="embed.hessian_lle",
         estimator="HessianLLE",
@@ -280,6 +285,7 @@ EMBEDDING = (
                 choices=("equal", "heat"),
             ),
         ),
+        most_rows=GRAPH_POINTS,
         seconds=neighbor_seconds,
         module="embed.laplacian_eigenmaps",
         estimator="LaplacianEigenmaps",
@@ -338,10 +344,12 @@ EMBEDDING = (
                 1000,
                 (2, 200),
                 "log",
+                row_bytes=150,
             ),
             replace(N_COMPONENTS, usual=(1, 3)),
             RANDOM_STATE,
         ),
+        most_rows=GRAPH_POINTS,
         seconds=lambda n, d: 1 + 4e-3 * n + neighbor_seconds(n, d),
         module="embed.references",
         fit="fit_tsne",
@@ -363,6 +371,7 @@ EMBEDDING = (
             replace(N_COMPONENTS, usual=(1, 3)),
             RANDOM_STATE,
         ),
+        most_rows=GRAPH_POINTS,
         seconds=lambda n, d: 15 + 1e-3 * n,
         module="embed.references",
         fit="fit_umap",

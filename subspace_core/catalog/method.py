@@ -21,6 +21,7 @@ class Method:
     views: tuple[str, ...]  # keys of figures.VIEWS, the most telling first
     parameters: tuple[Parameter, ...]
     seconds: Callable[[int, int], float]  # a rough time on two cores, from the numbers of rows and columns
+    most_rows: int | None = None  # distinct ones, where that is fewer than fit in memory
     module: str  # imported on first use, so that the catalog loads at once
     estimator: str | None = None  # the scikit-learn class in that module
     fit: str = "fit"  # the function in that module that takes the points and the parameters
@@ -32,6 +33,9 @@ class Method:
     free_axes: bool = False  # only the picture's shape means something, so a view may turn it
     ignores_units: bool = False  # rescaling a column leaves its answer as it was
     has_paths: bool = False  # its graph holds lengths, and shortest paths through it explain the result
+
+    def takes(self, name: str) -> bool:
+        return any(parameter.name == name for parameter in self.parameters)
 
     @property
     def function(self) -> Callable[..., Any]:

@@ -5,10 +5,20 @@ from typing import Any
 
 from subspace_core.catalog.method import Method
 from subspace_core.limits import PAIRWISE_POINTS
-from subspace_core.parameters import AFFINE, ALPHA, CUT, N_CLUSTERS, N_NEIGHBORS, RANDOM_STATE, SUBSPACE_DIM, Parameter
+from subspace_core.parameters import (
+    AFFINE,
+    ALPHA,
+    CUT,
+    N_ANCHORS,
+    N_CLUSTERS,
+    N_NEIGHBORS,
+    RANDOM_STATE,
+    SUBSPACE_DIM,
+    Parameter,
+)
 
 _SHAPE = (N_CLUSTERS, replace(SUBSPACE_DIM, by_kind={"tracks": 3}, advanced=False), AFFINE)
-_CUTTING = (N_CLUSTERS, AFFINE, SUBSPACE_DIM, CUT, RANDOM_STATE)
+_CUTTING = (N_CLUSTERS, AFFINE, SUBSPACE_DIM, CUT, N_ANCHORS, RANDOM_STATE)
 _STARTS = Parameter(
     "n_starts", "Starts", "More starts escape more poor optima.", 20, low=1, high=1000, usual=(1, 100), advanced=True
 )
@@ -122,6 +132,7 @@ RIVALS = (
             ),
             *_CUTTING,
         ),
+        most_rows=PAIRWISE_POINTS,
         seconds=lambda n, d: 3e-7 * _pairs(n) + 1e-5 * min(n, PAIRWISE_POINTS) * min(d, 400),
         estimator="LowRankRepresentation",
     ),
@@ -252,6 +263,7 @@ RIVALS = (
             *_SHAPE,
             replace(N_NEIGHBORS, help="How many each fit takes.", default=None, high=100, if_none="dimension + 2"),
         ),
+        most_rows=PAIRWISE_POINTS,
         seconds=lambda n, d: 3e-7 * _pairs(n),
         estimator="LocalSubspaceAffinity",
     ),
@@ -265,6 +277,7 @@ RIVALS = (
         paper="Chen and Lerman 2009",
         family="Subspace affinity",
         parameters=(*_SHAPE, RANDOM_STATE),
+        most_rows=PAIRWISE_POINTS,
         seconds=lambda n, d: 1.5e-6 * _pairs(n),
         estimator="SpectralCurvatureClustering",
     ),
@@ -278,6 +291,7 @@ RIVALS = (
         paper="Zhang, Szlam, Wang and Lerman 2012",
         family="Subspace affinity",
         parameters=_SHAPE,
+        most_rows=PAIRWISE_POINTS,
         seconds=lambda n, d: 8e-7 * _pairs(n),
         estimator="SpectralLocalBestFitFlats",
     ),
@@ -291,6 +305,7 @@ RIVALS = (
         paper="Ji, Salzmann and Li 2015",
         family="Subspace affinity",
         parameters=(*_SHAPE, Parameter("power", "Power", "γ: more quietens weak links.", 3.8, "float", 3.5, 4.5)),
+        most_rows=PAIRWISE_POINTS,
         seconds=lambda n, d: 2e-6 * _pairs(n),
         estimator="RobustShapeInteraction",
     ),

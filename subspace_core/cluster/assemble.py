@@ -4,8 +4,9 @@ import dataclasses
 from collections.abc import Callable
 from typing import Any
 
-from subspace_core.arrays import Array, Sparse, homogeneous
-from subspace_core.cluster.flats import Flats, fit_flats, join_equal_subspaces, subspace_gaps
+from subspace_core.arrays import Array, Sparse
+from subspace_core.cluster.anchors import with_anchors
+from subspace_core.cluster.flats import Flats, fit_flats, join_equal_subspaces, lifted, subspace_gaps
 from subspace_core.cluster.spectral_cut import (
     Graph,
     estimate_cluster_count,
@@ -32,11 +33,6 @@ def distinct_points(points: Stage[Array], n_clusters: int | None) -> tuple[Disti
         left = counted(count, "point" if count == len(points.value) else "distinct point")
         raise InputError(f"{n_clusters:,} clusters cannot be made from {left}; ask for at most {count:,}.")
     return distinct.value, distinct.part("points")
-
-
-def lifted(X: Stage[Array], affine: bool) -> Stage[Array]:
-    """The points in coordinates where their flats are linear."""
-    return X.then(homogeneous) if affine else X
 
 
 def cluster_fit(distinct: Distinct, labels: Array, flats: Flats, axes: int | None = None) -> Fit:
@@ -130,4 +126,4 @@ def self_expressive(
         affinity = representation.then(link)
         return subspace_graph_fit(distinct, X, affinity, representation.value, **parameters)
 
-    return fit
+    return with_anchors(fit, linear=True)

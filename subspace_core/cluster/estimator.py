@@ -34,4 +34,5 @@ class SelfExpressiveClustering(Clustering):
     affine: bool = False
     subspace_dim: int | None = None
     cut: str = "direct"
+    n_anchors: int | None = None
     random_state: int = 0

@@ -5,12 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse.csgraph import connected_components
 
-from subspace_core.arrays import Array, unit_rows
+from subspace_core.arrays import Array, homogeneous, unit_rows
 from subspace_core.errors import InputError
 from subspace_core.progress import report
+from subspace_core.solvers.completion import complete_flat
 from subspace_core.solvers.lloyd import in_order_of_appearance
 from subspace_core.solvers.principal import Principal, centre, principal_axes
 from subspace_core.solvers.threads import serial_blas
+from subspace_core.stages import Stage
 
 _MOST_DIMENSIONS = 60
 _CLEAR_DROP = 3.0
@@ -22,6 +24,11 @@ class Flats:
     coordinates: Array  # each point on its own cluster's leading axes; clusters share no frame
     dimensions: Array
     profiles: Array  # the falling values that each dimension was read from, relative to the first
+
+
+def lifted(X: Stage[Array], affine: bool) -> Stage[Array]:
+    """The points in coordinates where their flats are linear."""
+    return X.then(homogeneous) if affine else X
 
 
 def _dimension_at_drop(principal: Principal, possible: int) -> int | None:
@@ -63,6 +70,15 @@ def fit_flats(X: Array, labels: Array, affine: bool, dimension: int | None = Non
         coordinates[labels == label, : fit.scores.shape[1]] = fit.scores[:, : coordinates.shape[1]]
         singular_values[label, : len(fit.energy)] = np.sqrt(fit.energy[:_SHOWN] / (fit.energy[0] or 1.0))
     return Flats(coordinates, np.array(dimensions), singular_values)
+
+
+@serial_blas()
+def complete_clusters(X: Array, filled: Array, labels: Array, rank: int | None) -> Array:
+    """Fill the gaps of X from each cluster's own flat, starting from `filled`."""
+    completed = filled.copy()
+    for rows in (labels == label for label in range(labels.max() + 1)):
+        completed[rows] = complete_flat(filled[rows], ~np.isnan(X[rows]), rank)
+    return completed
 
 
 @serial_blas()

@@ -5,10 +5,11 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from subspace_core import limits
 from subspace_core.arrays import Array, Sparse, typical_length, unit_rows
-from subspace_core.cluster.assemble import distinct_points, lifted, subspace_graph_fit
+from subspace_core.cluster.anchors import with_anchors
+from subspace_core.cluster.assemble import distinct_points, subspace_graph_fit
 from subspace_core.cluster.estimator import SelfExpressiveClustering
+from subspace_core.cluster.flats import lifted
 from subspace_core.estimator import fields_as_parameters
 from subspace_core.progress import report
 from subspace_core.result import Fit
@@ -62,11 +63,13 @@ def _affinity(parts: tuple[Array, Array]) -> Sparse:
     return sparse_graph(np.square(np.square(rows @ rows.T)))
 
 
-def fit(points: Stage[Array], fidelity: float, error: str, **cutting: Any) -> Fit:
+def _fit(points: Stage[Array], fidelity: float, error: str, **cutting: Any) -> Fit:
     distinct, X = distinct_points(points, cutting["n_clusters"])
-    limits.check_pairwise(len(X.value), "LRR")
     parts = lifted(X, cutting["affine"]).then(factors, fidelity, error)
     return subspace_graph_fit(distinct, X, parts.then(_affinity), parts.then(_representation).value, **cutting)
+
+
+fit = with_anchors(_fit, linear=True)
 
 
 @fields_as_parameters

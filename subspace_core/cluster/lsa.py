@@ -4,7 +4,6 @@ from dataclasses import KW_ONLY
 
 import numpy as np
 
-from subspace_core import limits
 from subspace_core.arrays import Array, homogeneous, unit_rows
 from subspace_core.cluster.assemble import Grouping
 from subspace_core.cluster.dense_cut import dense_cut
@@ -16,7 +15,6 @@ from subspace_core.solvers.threads import map_blocks
 
 
 def group(X: Array, shape: Shape, n_neighbors: int | None) -> Grouping:
-    limits.check_pairwise(len(X), "LSA")
     Z = unit_rows(span_coordinates(homogeneous(X) if shape.affine else X, shape.span)[0])
     dim = shape.dim + shape.affine
     near = np.argsort(-np.abs(Z @ Z.T), axis=1)[:, : max(n_neighbors or dim + 2, dim) + 1]

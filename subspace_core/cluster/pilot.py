@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from subspace_core.arrays import Array, homogeneous, unit_rows
+from subspace_core.arrays import Array, homogeneous, sample_rows, unit_rows
 from subspace_core.cluster import ssc
 from subspace_core.cluster.assemble import subspace_labels
 from subspace_core.cluster.counting import subspace_dimensions
@@ -49,7 +49,7 @@ class Shape:
 
 def pilot_clusters(X: Array, n_clusters: int | None, affine: bool) -> tuple[Array, Array]:
     """Return a sample of the rows, and their clusters."""
-    rows = np.sort(np.random.default_rng(0).permutation(len(X))[: max(_SAMPLE, n_clusters or 0)])
+    rows = sample_rows(len(X), max(_SAMPLE, n_clusters or 0))
     sample = Stage(unit_rows(homogeneous(X[rows]) if affine else X[rows]))
     return rows, subspace_labels(ssc.graph(sample, _ALPHA), n_clusters, "direct", 0)[0].value
 

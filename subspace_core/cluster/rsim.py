@@ -4,7 +4,6 @@ from dataclasses import KW_ONLY
 
 import numpy as np
 
-from subspace_core import limits
 from subspace_core.arrays import Array, typical_length, unit_rows
 from subspace_core.cluster.assemble import Grouping
 from subspace_core.cluster.dense_cut import dense_cut, leading_walks
@@ -25,7 +24,6 @@ def shape_interaction(U: Array, power: float) -> Array:
 
 
 def group(X: Array, shape: Shape, power: float) -> Grouping:
-    limits.check_pairwise(len(X), "RSIM")
     U = span_coordinates(np.c_[X, np.full(len(X), _HEIGHT * typical_length(X))] if shape.affine else X, shape.span)[0]
     ranks = np.unique(np.linspace(min(shape.count, U.shape[1]), U.shape[1], _MOST_RANKS).round().astype(int))
 

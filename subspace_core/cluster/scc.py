@@ -5,7 +5,6 @@ from dataclasses import KW_ONLY
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from subspace_core import limits
 from subspace_core.arrays import Array
 from subspace_core.cluster.assemble import Grouping
 from subspace_core.cluster.dense_cut import dense_cut
@@ -59,7 +58,6 @@ def _round(X: Array, shape: Shape, pools: list[Array], rng: np.random.Generator)
 
 
 def group(X: Array, shape: Shape, random_state: int) -> Grouping:
-    limits.check_pairwise(len(X), "SCC")
     X, rng, picked = shape.project(X), np.random.default_rng(random_state), shape.dim + shape.affine
     if len(X) <= picked:
         raise InputError(f"Any {len(X)} points lie on a flat of dimension {shape.dim}; lower subspace_dim.")

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from subspace_core import limits
 from subspace_core.arrays import Array, unit_rows
 from subspace_core.cluster.assemble import Grouping
 from subspace_core.cluster.dense_cut import dense_cut
@@ -35,7 +34,6 @@ def _best_sizes(X: Array, near: Array, radii: Array, shape: Shape) -> Array:
 
 
 def group(X: Array, shape: Shape) -> Grouping:
-    limits.check_pairwise(len(X), "SLBF")
     X = shape.project(X) if shape.affine else unit_rows(shape.project(X))  # linear flats all crowd at the origin
     near = nearest_to(X, X, min(len(X), max(_MOST_NEIGHBORS, 4 * shape.dim)))
     patches = [

@@ -5,6 +5,7 @@ import dataclasses
 import numpy as np
 
 from subspace_core.arrays import Array, Sparse, either_way
+from subspace_core.cluster.anchors import with_anchors
 from subspace_core.cluster.assemble import cluster_fit, distinct_points, with_graph
 from subspace_core.cluster.bottlenecks import has_bottlenecks
 from subspace_core.cluster.estimator import Clustering
@@ -12,6 +13,7 @@ from subspace_core.cluster.flats import Flats
 from subspace_core.cluster.spectral_cut import Graph, estimate_cluster_count, partition, spectrum_for
 from subspace_core.embed.laplacian_eigenmaps import eigenmap
 from subspace_core.embed.pieces import side_by_side
+from subspace_core.estimator import fields_as_parameters
 from subspace_core.result import Fit
 from subspace_core.solvers.affine_lasso import affine_coefficients
 from subspace_core.solvers.graphs import gaps_between
@@ -64,7 +66,7 @@ def graph(X: Stage[Array], sparsity: float, n_candidates: int = 49) -> Graph:
     return Graph(X, _choices(X, sparsity, n_candidates)[1].then(either_way), gaps_between)
 
 
-def fit(
+def _fit(
     points: Stage[Array],
     n_clusters: int | None,
     sparsity: float,
@@ -91,6 +93,10 @@ def fit(
     )
 
 
+fit = with_anchors(_fit, linear=False)
+
+
+@fields_as_parameters
 class SparseManifoldClustering(Clustering):
     """Let each point choose a few close points whose affine span passes near it, then cut and embed that graph.
 
@@ -102,19 +108,11 @@ class SparseManifoldClustering(Clustering):
 
     method = "smce"
 
-    def __init__(
-        self,
-        n_clusters: int | None = None,
-        sparsity: float = 10,
-        *,
-        n_candidates: int = 49,
-        n_components: int = 2,
-        cut: str = "direct",
-        random_state: int = 0,
-    ) -> None:
-        self.n_clusters = n_clusters
-        self.sparsity = sparsity
-        self.n_candidates = n_candidates
-        self.n_components = n_components
-        self.cut = cut
-        self.random_state = random_state
+    n_clusters: int | None = None
+    sparsity: float = 10
+    _: dataclasses.KW_ONLY
+    n_candidates: int = 49
+    n_components: int = 2
+    cut: str = "direct"
+    n_anchors: int | None = None
+    random_state: int = 0

@@ -3,6 +3,7 @@
 from dataclasses import KW_ONLY
 
 from subspace_core.arrays import Array
+from subspace_core.cluster.anchors import with_anchors
 from subspace_core.cluster.assemble import cluster_fit, distinct_points, with_graph
 from subspace_core.cluster.estimator import Clustering
 from subspace_core.cluster.flats import fit_flats
@@ -18,7 +19,7 @@ def graph(X: Stage[Array], n_neighbors: int) -> Graph:
     return Graph(X, neighbors_of(X, n_neighbors)[0].then(self_tuning_affinity), gaps_between)
 
 
-def fit(points: Stage[Array], n_clusters: int | None, n_neighbors: int, cut: str, random_state: int) -> Fit:
+def _fit(points: Stage[Array], n_clusters: int | None, n_neighbors: int, cut: str, random_state: int) -> Fit:
     distinct, X = distinct_points(points, n_clusters)
     neighbors, notes = neighbors_of(X, n_neighbors)
     affinity = neighbors.then(self_tuning_affinity)
@@ -28,6 +29,9 @@ def fit(points: Stage[Array], n_clusters: int | None, n_neighbors: int, cut: str
     labels = clusters.part("labels")
     found = cluster_fit(distinct, labels.value, X.then(fit_flats, labels, True).value, axes=3)
     return with_graph(found, distinct, affinity.value, spectrum.value, notes + clusters.value.notes)
+
+
+fit = with_anchors(_fit, linear=False)
 
 
 @fields_as_parameters
@@ -46,4 +50,5 @@ class SpectralClustering(Clustering):
     n_neighbors: int = 10
     _: KW_ONLY
     cut: str = "direct"
+    n_anchors: int | None = None
     random_state: int = 0

@@ -18,6 +18,7 @@ from subspace_core.stages import Stage
 from subspace_core.wording import counted
 
 MOST_ESTIMATED = 50
+_MOST_PIECES = 5000  # joining them compares every two
 Gaps = Callable[[Array, Array], Array]  # (points, groups) -> how far apart each two groups are
 
 
@@ -66,6 +67,8 @@ def spectral_coordinates(spectrum: Spectrum, n_clusters: int) -> Array:
 
 
 def _join_pieces(X: Array, pieces: Array, count: int, gaps: Gaps) -> Array:
+    if pieces.max() >= _MOST_PIECES:
+        raise InputError(f"The graph falls into {pieces.max() + 1:,} pieces; give each point more neighbours.")
     return cut_tree(linkage(squareform(gaps(X, pieces), checks=False), "single"), count)[pieces, 0]
 
 

@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 
 from subspace_core.arrays import Array
+from subspace_core.cluster.anchors import with_anchors
 from subspace_core.cluster.assemble import distinct_points, subspace_graph_fit
 from subspace_core.cluster.estimator import Clustering
-from subspace_core.cluster.flats import subspace_gaps
+from subspace_core.cluster.flats import complete_clusters, subspace_gaps
 from subspace_core.cluster.spectral_cut import Graph
 from subspace_core.estimator import fields_as_parameters
 from subspace_core.result import Fit
-from subspace_core.solvers.completion import complete_flat
 from subspace_core.solvers.graphs import representation_affinity
 from subspace_core.solvers.sparse_forms import Form, express, fill_by_expression
 from subspace_core.solvers.threads import serial_blas
@@ -27,14 +27,6 @@ def graph(given: Stage[Array], alpha: float) -> Graph:
     return Graph(
         X, X.then(express, Form(alpha)).part("representation").then(representation_affinity, 1.0), subspace_gaps
     )
-
-
-@serial_blas()
-def _complete(X: Array, filled: Array, labels: Array, rank: int | None) -> Array:
-    completed = filled.copy()
-    for rows in (labels == label for label in range(labels.max() + 1)):
-        completed[rows] = complete_flat(filled[rows], ~np.isnan(X[rows]), rank)
-    return completed
 
 
 def _fit(
@@ -60,15 +52,18 @@ def _fit(
         assert found.labels is not None
         labels = Stage(found.labels[distinct.first], (affinity.key, *cutting.values()))
         rank = cutting["subspace_dim"] and cutting["subspace_dim"] + form.affine
-        found.details["completed"] = given.then(_complete, X, labels, rank).value[distinct.of_row]
+        found.details["completed"] = given.then(complete_clusters, X, labels, rank).value[distinct.of_row]
     filled = (f"Filled {counted(gaps, 'missing cell')} from the subspaces.",) * bool(gaps)
     return dataclasses.replace(found, notes=filled + found.notes + expression.value.notes)
 
 
-def fit(points: Stage[Array], **parameters: Any) -> Fit:
+def _fit_all(points: Stage[Array], **parameters: Any) -> Fit:
     # On small data BLAS threads gain nothing, and then spin on the cores that the blocks need.
     with serial_blas() if points.value.size < 200_000 else nullcontext():
         return _fit(points, **parameters)
+
+
+fit = with_anchors(_fit_all, linear=True)
 
 
 @fields_as_parameters
@@ -97,4 +92,5 @@ class SparseSubspaceClustering(Clustering):
     kept_weight: float | None = None
     subspace_dim: int | None = None
     cut: str | None = None
+    n_anchors: int | None = None
     random_state: int = 0

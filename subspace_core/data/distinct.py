@@ -10,7 +10,10 @@ import numpy as np
 from scipy import sparse
 
 from subspace_core.arrays import Array, Sparse, either_way
+from subspace_core.catalog import sizing
+from subspace_core.catalog.method import Method
 from subspace_core.errors import InputError
+from subspace_core.stages import Stage
 from subspace_core.wording import counted
 
 ALL_THE_SAME = "All rows are the same once prepared; give rows that differ, or choose another preparation."
@@ -55,3 +58,12 @@ def distinct_rows(X: Array) -> Distinct:
     if len(first) < 2:
         raise InputError(ALL_THE_SAME)
     return Distinct(X if len(first) == len(X) else X[first], first, of_row)
+
+
+def check_fits(method: Method, points: Stage[Array], values: dict[str, Any]) -> None:
+    """Refuse points that are too many for the method, counting repeated ones once if it has a limit of its own."""
+    rows = len(points.value)
+    if sizing.refusal(method, rows, values) and method.most_rows:
+        rows = len(points.then(distinct_rows).value.first)
+    if refusal := sizing.refusal(method, rows, values):
+        raise InputError(refusal)

@@ -4,7 +4,6 @@ A preparation is one or more steps joined by "+", such as "lighting+pca:100". "p
 method is linear; "svd:N" never does.
 """
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,13 +11,13 @@ import numpy as np
 from scipy import sparse
 
 from subspace_core import limits
-from subspace_core.arrays import Array, Matrix, unit_rows
+from subspace_core.arrays import Array, Matrix, with_means
 from subspace_core.data.dataset import Dataset
-from subspace_core.data.images import even_lighting, gradient_histograms
+from subspace_core.data.steps import STEPS, dense, stays_sparse
 from subspace_core.errors import InputError
 from subspace_core.progress import report
 from subspace_core.solvers.kernel_axes import distance_axes
-from subspace_core.solvers.principal import centre, leading_scores, top_eigenpairs
+from subspace_core.solvers.principal import leading_scores, top_eigenpairs
 from subspace_core.stages import Stage
 from subspace_core.wording import counted, listed
 
@@ -26,117 +25,10 @@ PCA_DIMENSIONS = 50
 
 
 @dataclass(frozen=True)
-class Step:
-    title: str
-    done: str  # how it is named beside a plot
-    help: str
-    apply: Callable[[Matrix, Dataset], Matrix]
-    needs_images: bool = False
-    # From its input and output: the factor for each row, and the factor and shift for each column, that lead back.
-    undo: Callable[[Array, Array], tuple[Array, Array, Array]] | None = None
-    keeps_columns: bool = True
-
-
-@dataclass(frozen=True)
 class Prepared:
     points: Array
     notes: tuple[str, ...]
     gaps: int  # cells that were filled with their column's mean
-
-
-def _dense(X: Matrix) -> Array:
-    if not sparse.issparse(X):
-        return X
-    limits.check_cells(X.shape[0], X.shape[1], "reduce the sparse data first with prepare=pca")
-    return X.toarray()
-
-
-def _rescale(X: Matrix, _: Dataset) -> Array:
-    X = _dense(X)
-    spread = centre(X)[0].std(axis=0)
-    # A column that varies only by rounding is constant; dividing by its spread would blow the rounding up.
-    size = np.abs(X).max(axis=0)
-    return X / np.where(spread > 1e-14 * size, spread, np.where(size > 0, size, 1.0))
-
-
-def _unit(X: Matrix, _: Dataset) -> Matrix:
-    if not sparse.issparse(X):
-        return unit_rows(X)
-    lengths = np.sqrt(X.multiply(X).sum(axis=1))
-    return sparse.diags_array(1 / np.where(lengths > 0, lengths, 1.0)) @ X
-
-
-def _on_images(change: Callable[[Array], Array], done: str) -> Callable[[Matrix, Dataset], Array]:
-    def apply(X: Matrix, data: Dataset) -> Array:
-        if not data.image_shape or X.shape[1] != np.prod(data.image_shape):
-            raise InputError(f"{done} on images; give the data an image shape, and do it first.")
-        return change(_dense(X).reshape(-1, *data.image_shape))
-
-    return apply
-
-
-def _undo_by_column(before: Array, after: Array) -> tuple[Array, Array, Array]:
-    spread = after.std(axis=0)
-    factors = before.std(axis=0) / np.where(spread > 0, spread, 1)
-    return np.ones(len(before)), factors, before.mean(axis=0) - after.mean(axis=0) * factors
-
-
-def _undo_by_row(before: Array, after: Array) -> tuple[Array, Array, Array]:
-    lengths = np.linalg.norm(after, axis=1)
-    return np.linalg.norm(before, axis=1) / np.where(lengths > 0, lengths, 1), np.ones(1), np.zeros(1)
-
-
-def _logarithm(X: Matrix, _: Dataset) -> Matrix:
-    return X.sign() * abs(X).log1p() if sparse.issparse(X) else np.sign(X) * np.log1p(np.abs(X))
-
-
-def _tfidf(X: Matrix, data: Dataset) -> Matrix:
-    counts = sparse.csr_array(X)
-    rarity = 1 + np.log((1 + X.shape[0]) / (1 + (counts != 0).sum(axis=0)))
-    return _unit(counts @ sparse.diags_array(rarity), data)
-
-
-STEPS = {
-    "none": Step("None", "values as given", "Use the values as they are.", lambda X, _: X, undo=_undo_by_row),
-    "standardize": Step(
-        "Standardise",
-        "columns standardised",
-        "Give each column mean 0 and spread 1. For columns in different units.",
-        lambda X, data: centre(_rescale(X, data))[0],
-        undo=_undo_by_column,
-    ),
-    "rescale": Step(
-        "Rescale columns",
-        "columns rescaled, not centred",
-        "Give each column spread 1 but keep the origin, which linear subspaces pass through.",
-        _rescale,
-        undo=_undo_by_column,
-    ),
-    "unit": Step(
-        "Unit length",
-        "rows at unit length",
-        "Scale each row to length 1, so only its direction counts.",
-        _unit,
-        undo=_undo_by_row,
-    ),
-    "lighting": Step(
-        "Even out lighting",
-        "lighting evened out",
-        "Remove each image's local brightness and contrast, then scale it to unit length.",
-        _on_images(even_lighting, "Lighting can only be evened out"),
-        needs_images=True,
-    ),
-    "gradients": Step(
-        "Edge directions",
-        "edge directions",
-        "Describe each image by the directions of its edges on a coarse grid, so that small shifts matter little.",
-        _on_images(gradient_histograms, "Edge directions can only be found"),
-        needs_images=True,
-        keeps_columns=False,
-    ),
-    "log": Step("Logarithm", "logarithms", "Take log(1 + x), keeping the sign. For counts.", _logarithm),
-    "tfidf": Step("TF-IDF", "TF-IDF weights", "Weight word counts by their rarity, at unit length.", _tfidf),
-}
 
 
 def automatic(data: Dataset, linear: bool, scoring: bool = False) -> str:
@@ -207,8 +99,13 @@ def prepare(data: Dataset, preparation: str, linear: bool) -> Prepared:
         X = _walk_coordinates(X)
     for name, size in parse(preparation):
         X = leading_scores(X, size, centred=name == "pca" and not linear) if size else STEPS[name].apply(X, data)
-    notes = (f"The {data.kind} stand for points with {counted(X.shape[1], 'coordinate')}.",) * data.is_pairwise
-    return Prepared(np.ascontiguousarray(_dense(X)), notes, gaps)
+    notes: tuple[str, ...] = (
+        f"The {data.kind} stand for points with {counted(X.shape[1], 'coordinate')}.",
+    ) * data.is_pairwise
+    if stays_sparse(X):
+        X = leading_scores(X, limits.SPARSE_AXES, centred="standardize" in preparation)
+        notes += (f"The sparse columns were reduced to their {X.shape[1]} leading axes.",)
+    return Prepared(np.ascontiguousarray(dense(X)), notes, gaps)
 
 
 def prepared_stage(data: Dataset, steps: str, linear: bool) -> Stage[Prepared]:
@@ -267,7 +164,4 @@ def _fill_gaps(X: Matrix) -> tuple[Matrix, int]:
     gaps = np.isnan(X.data if sparse.issparse(X) else X)
     if not gaps.any():
         return X, 0
-    X = _dense(X)
-    gaps = np.isnan(X)
-    means = np.nansum(X, axis=0) / np.maximum((~gaps).sum(axis=0), 1)
-    return np.where(gaps, means, X), int(gaps.sum())
+    return with_means(dense(X)), int(gaps.sum())

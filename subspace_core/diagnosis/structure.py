@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from subspace_core.arrays import Array
+from subspace_core.arrays import Array, sample_rows
 from subspace_core.data.preparation import column_names
 from subspace_core.diagnosis.finding import Finding
 from subspace_core.result import Result
@@ -13,10 +13,6 @@ from subspace_core.wording import counted, quoted
 
 _SAMPLE = 1000
 _LIKE_NOISE = 0.96
-
-
-def _sample(X: Array) -> Array:
-    return X[np.random.default_rng(0).permutation(len(X))[:_SAMPLE]]
 
 
 def dominant_column(result: Result) -> Finding | None:
@@ -43,7 +39,7 @@ def _against_noise(X: Array) -> tuple[float, int]:
 
     The noise is the data, turned at random and with each column shuffled.
     """
-    rng, X = np.random.default_rng(0), centre(_sample(X))[0]
+    rng, X = np.random.default_rng(0), centre(X[sample_rows(len(X), _SAMPLE)])[0]
     leading = narrowed(X, 200)
     turned = leading @ np.linalg.qr(rng.normal(size=(leading.shape[1],) * 2))[0]
     closeness = _spacing(leading) / (_spacing(rng.permuted(turned, axis=0)) or 1.0)

@@ -22,7 +22,6 @@ from subspace_core.solvers.sparse_eigen import factorize
 from subspace_core.solvers.threads import serial_blas
 
 STAGE = "Learning the kernel"
-_MOST_POINTS = 20_000
 _SPARE_RANK = 6  # beyond the axes asked for
 _STIFFENINGS = 4
 
@@ -56,8 +55,6 @@ class Frame:
 
 
 def frame_of(neighbors: Neighbors) -> Frame:
-    if len(neighbors.indices) > _MOST_POINTS:
-        raise InputError(f"Learning a kernel takes at most {_MOST_POINTS:,} points; keep fewer, or use isomap.")
     graph = length_graph(neighbors)
     upper = sparse.triu(graph).tocoo()
     unit = float(np.sqrt(np.mean(upper.data**2)))

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from subspace_core.arrays import Array
+from subspace_core.arrays import Array, sample_rows
 from subspace_core.data import preparation
 from subspace_core.data.preparation import column_names
 from subspace_core.figures import charts, cluster_charts, embedding_charts, heatmap, outlier_charts
@@ -26,6 +26,7 @@ class Look:
     clusters: Coloring | None = None
     sorted: bool = True
     selection: Array = field(default_factory=lambda: np.empty(0, int))
+    window: heatmap.Window | None = None  # the part of a heatmap that is zoomed in on
 
 
 def _names(result: Result) -> tuple[str, ...]:
@@ -39,12 +40,14 @@ def pixel_shape(result: Result) -> tuple[int, int] | None:
 
 
 def draw_affinity(result: Result, look: Look) -> Figure:
-    return heatmap.affinity_heatmap(result.affinity, result.labels if look.sorted else None)
+    return heatmap.affinity_heatmap(result.affinity, result.labels if look.sorted else None, look.window)
 
 
 def draw_weights(result: Result, look: Look) -> Figure:
     assert result.embedding is not None
-    return heatmap.weights_heatmap(result.details["weights"], result.embedding[:, 0] if look.sorted else None)
+    return heatmap.weights_heatmap(
+        result.details["weights"], result.embedding[:, 0] if look.sorted else None, look.window
+    )
 
 
 def draw_spectrum(result: Result, _: Look) -> Figure:
@@ -111,7 +114,8 @@ def draw_surprises(result: Result, _: Look) -> Figure:
 def draw_trials(result: Result, _: Look) -> Figure:
     assert result.labels is not None
     trials = result.details["trials"]
-    differences = [wrong_rows(result.labels, trial.labels).mean() for trial in trials]
+    shown = result.labels[sample_rows(len(result.data), len(trials[0].labels))]
+    differences = [wrong_rows(shown, trial.labels).mean() for trial in trials]
     preparations = [preparation.describe(trial.recipe["prepare"]) for trial in trials]
     return cluster_charts.trials_chart(trials, int(np.argmin(differences)), differences, preparations)
 

@@ -1,7 +1,6 @@
 """How well scores find the rows that are known to be outliers."""
 
 import numpy as np
-from sklearn.metrics import average_precision_score, roc_auc_score
 
 from subspace_core.arrays import Array
 from subspace_core.data.dataset import Dataset
@@ -20,6 +19,8 @@ def known_outliers(data: Dataset) -> tuple[Array, Array] | None:
 def detection(data: Dataset, scores: Array) -> dict[str, float]:
     if (known := known_outliers(data)) is None:
         return {}
+    from sklearn.metrics import average_precision_score, roc_auc_score  # slow to import
+
     scores, truth = scores[known[0]], known[1]
     return {
         "roc_auc": float(roc_auc_score(truth, scores)),

@@ -5,7 +5,7 @@ from collections.abc import Hashable
 
 import numpy as np
 
-from subspace_core.arrays import Array
+from subspace_core.arrays import Array, sample_rows
 from subspace_core.data.distinct import distinct_rows
 from subspace_core.embed.pieces import side_by_side
 from subspace_core.measures.neighborhoods import intrinsic_dimension, rank_score, ranks_in
@@ -19,7 +19,7 @@ _SAMPLE = 5000
 
 
 def _sample(X: Array) -> Array:
-    return np.sort(np.random.default_rng(0).permutation(len(X))[:_SAMPLE])
+    return sample_rows(len(X), _SAMPLE)
 
 
 def _collapse_notes(Y: Array, trustworthiness: float) -> tuple[str, ...]:

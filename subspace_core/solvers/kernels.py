@@ -1,5 +1,8 @@
 """How inner loops are compiled, and the smallest of them."""
 
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any
 
 from numba import njit
@@ -10,9 +13,26 @@ from subspace_core.arrays import Array
 # Kernels free the GIL and run on our own thread pool: numba's `parallel=True` can abort a threaded server.
 # They allocate nothing, so reference counting is off (`_nrt`); it would cost more than their short loops.
 _OPTIONS: dict[str, Any] = {"fastmath": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
-kernel: Any = njit(cache=True, nogil=True, **_OPTIONS)
 # A function that only kernels call. It compiles sooner for having no entry from Python.
 inner: Any = register_jitable(**_OPTIONS)
+is_interpreting = ContextVar("is_interpreting", default=False)
+
+
+def kernel(function: Callable[..., Any]) -> Any:
+    try:
+        return njit(cache=True, nogil=True, **_OPTIONS)(function)
+    except RuntimeError:  # neither the package's folder nor the user's cache can be written to
+        return njit(nogil=True, **_OPTIONS)(function)
+
+
+@contextmanager
+def interpreting() -> Iterator[None]:
+    """Solve lassos in plain Python, which for a few hundred points takes a tenth of the time of compiling."""
+    token = is_interpreting.set(True)
+    try:
+        yield
+    finally:
+        is_interpreting.reset(token)
 
 
 @inner

@@ -9,6 +9,8 @@ from scipy import sparse
 from subspace_core.arrays import Array, Sparse, complete_matrix
 from subspace_core.parameters import ALPHA
 from subspace_core.solvers import lasso_gram, lasso_scan
+from subspace_core.solvers.kernels import is_interpreting
+from subspace_core.solvers.tasks import spread_blocks
 from subspace_core.solvers.threads import map_blocks, serial_blas
 
 STAGE = "Rebuilding each point from the others"
@@ -28,17 +30,30 @@ def lasso_rows(X: Array, alpha: float, guess: Sparse | None = None) -> Sparse:
     """A `guess`, such as the answer for another alpha, saves time. It is dropped where the optimum is not unique."""
     points = X / (np.abs(X).max() or 1.0)  # C does not depend on the unit, but float32 has a short range
     count, width = points.shape
-    if count <= max(width, min(4 * width, _LARGEST_GRAM)):
+    if is_interpreting.get() or count <= max(width, min(4 * width, _LARGEST_GRAM)):
         work = partial(lasso_gram.express_block, points @ points.T, min(count, width), alpha, guess)
-        representation = sparse.vstack(map_blocks(work, count, 32, STAGE), "csr")
+        representation = sparse.vstack(map_blocks(work, count, count if is_interpreting.get() else 32, STAGE), "csr")
     else:
-        with serial_blas():  # idle BLAS threads spin for a while, on the cores that the blocks are about to need
-            sketch = lasso_scan.principal_sketch(points, alpha)
-            work = partial(lasso_scan.express_block, sketch, alpha, guess)
-            size = 128 if count <= 50_000 and width <= 200 else 64  # small blocks keep long runs quick to cancel
-            representation = sparse.vstack(map_blocks(work, count, size, STAGE), "csr")
+        representation = _scan(points, count, 0, alpha, guess)
     representation.sort_indices()
     return representation
+
+
+def _shifted_block(sketch: lasso_scan.Sketch, alpha: float, guess: Sparse, first: int, start: int, stop: int) -> Sparse:
+    return lasso_scan.express_block(sketch, alpha, guess, first + start, first + stop)
+
+
+def _scan(points: Array, atoms: int, first: int, alpha: float, guess: Sparse | None) -> Sparse:
+    """Rebuild the points from row `first` on, out of the leading `atoms` rows."""
+    with serial_blas():  # idle BLAS threads spin for a while, on the cores that the blocks are about to need
+        work = partial(_shifted_block, lasso_scan.principal_sketch(points, atoms, alpha), alpha, guess, first)
+        size = 128 if atoms <= 50_000 and points.shape[1] <= 200 else 64  # small blocks keep long runs quick to cancel
+        return sparse.vstack(spread_blocks(work, len(points) - first, size, STAGE), "csr")
+
+
+def lasso_on_leading(points: Array, atoms: int, alpha: float) -> Sparse:
+    """Rebuild each later row out of the leading `atoms` rows alone. The rows must be of about unit length."""
+    return _scan(points, atoms, atoms, alpha, None)[:, :atoms]
 
 
 def rebuild_row(X: Array, row: int, alpha: float) -> tuple[Array, Array]:

@@ -5,7 +5,7 @@ from scipy import sparse
 
 from subspace_core.arrays import Array, Sparse
 from subspace_core.solvers.active_set import FORBIDDEN, TIE, Problem, new_problem, solve
-from subspace_core.solvers.kernels import kernel
+from subspace_core.solvers.kernels import is_interpreting, kernel
 
 
 @kernel
@@ -37,5 +37,6 @@ def _express(p: Problem, alpha: float, start: int, out: Array) -> None:
 def express_block(gram: Array, rank: int, alpha: float, guess: Sparse | None, start: int, stop: int) -> Sparse:
     """Return rows `start` to `stop` of the representation."""
     rows = np.zeros((stop - start, len(gram))) if guess is None else guess[start:stop].toarray()
-    _express(new_problem(len(gram), rank, gram), alpha, start, rows)
+    express = _express.py_func if is_interpreting.get() else _express
+    express(new_problem(len(gram), rank, gram), alpha, start, rows)
     return sparse.csr_array(rows)

@@ -16,7 +16,8 @@ from subspace_core.progress import report
 from subspace_core.solvers.active_set import FORBIDDEN, Problem, new_problem, solve
 from subspace_core.solvers.kernels import dot_rows, gram_rows, inner, insert_sorted, kernel, subtract_rows
 from subspace_core.solvers.lasso import STAGE
-from subspace_core.solvers.threads import map_blocks, serial_blas
+from subspace_core.solvers.tasks import spread_blocks
+from subspace_core.solvers.threads import serial_blas
 
 _NEW = 24  # atoms that may join a pool in one round
 _ALL_IN_POOL = 1000  # so few atoms share one Gram matrix
@@ -157,4 +158,4 @@ def solve_program(program: Program) -> Sparse:
     few = len(program.atoms) <= _ALL_IN_POOL and program.observed is None and not program.ridge
     with serial_blas():
         gram = program.atoms @ program.atoms.T if few else None
-    return sparse.vstack(map_blocks(partial(_express_block, program, gram), program.count, size, STAGE), "csr")
+    return sparse.vstack(spread_blocks(partial(_express_block, program, gram), program.count, size, STAGE), "csr")

@@ -62,8 +62,11 @@ def _leading(X: Array, kept: int) -> _Columns:
     return _Columns(head, tail, float(tail.mean()))
 
 
-def principal_sketch(X: Array, alpha: float) -> Sketch:
-    """Rotate X to its principal directions, so that those that hardly matter beside λ can stay out of the product."""
+def principal_sketch(X: Array, atoms: int, alpha: float) -> Sketch:
+    """Rotate X to its principal directions, so that those that hardly matter beside λ can stay out of the product.
+
+    Only the leading `atoms` rows can be used to rebuild a point.
+    """
     count, width = X.shape
     if 16 < width <= count // 8:  # otherwise the rotation costs more than it can save
         sample = X[:: count // (8 * width)]  # any rotation keeps the bounds true, so a rough one will do
@@ -74,8 +77,8 @@ def principal_sketch(X: Array, alpha: float) -> Sketch:
             X = X @ axes[:, ::-1].copy()
             used = np.flatnonzero(np.einsum("ij,ij->j", X, X) > 1e-26 * energy[-1])
             X = np.ascontiguousarray(X[:, : used[-1] + 1])
-            return Sketch(X, _leading(X, width - negligible), _leading(X, X.shape[1]))
-    whole = _leading(X, width)
+            return Sketch(X, _leading(X[:atoms], width - negligible), _leading(X[:atoms], X.shape[1]))
+    whole = _leading(X[:atoms], width)
     return Sketch(X, whole, whole)
 
 
@@ -186,11 +189,13 @@ def _round(
         first = block.penalty[slot] < 0.0
         point, used = start + slot, block.support[slot, : 0 if first else block.size[slot]]
         # A hugely negative tail keeps the point itself, and those it uses already, from being nominated.
-        masked[point] = -1e30
+        if point < len(tail):
+            masked[point] = -1e30
         for j in used:
             masked[j] = -1e30
         count, worst, correlation = _nominate(X, block, slot, scores[row], masked, own_tails[row])
-        masked[point] = tail[point]
+        if point < len(tail):
+            masked[point] = tail[point]
         for j in used:
             masked[j] = tail[j]
         if first:

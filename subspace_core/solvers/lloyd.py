@@ -1,17 +1,15 @@
-"""k-means, from scikit-learn, with restarts that report and labels in a fixed order."""
-
-import warnings
+"""k-means. Cuts make many small fits, on which scikit-learn spends longer checking than fitting."""
 
 import numpy as np
-from sklearn.cluster import KMeans
-from sklearn.exceptions import ConvergenceWarning
-from threadpoolctl import ThreadpoolController
+from scipy import sparse
 
 from subspace_core.arrays import Array
-from subspace_core.progress import report
-from subspace_core.solvers.threads import serial_blas
+from subspace_core.progress import report, within
+from subspace_core.solvers.threads import map_blocks, serial_blas
 
-_OPENMP = ThreadpoolController().select(user_api="openmp")
+_STAGE = "Grouping the points"
+_MOST_STEPS = 300
+_TOLERANCE = 1e-4  # of the centres' squared shift, relative to a column's variance
 
 
 def in_order_of_appearance(labels: Array) -> Array:
@@ -19,18 +17,71 @@ def in_order_of_appearance(labels: Array) -> Array:
     return np.argsort(np.argsort(first))[codes]
 
 
+def _seeds(X: Array, norms: Array, count: int, generator: np.random.RandomState) -> Array:
+    """Greedy k-means++: of a few points drawn by their squared distance, take the one that lowers the error most."""
+
+    def squares(rows: Array) -> Array:
+        return np.maximum(norms[rows, None] - 2 * X[rows] @ X.T + norms, 0)
+
+    chosen = [int(generator.uniform() * len(X))]
+    nearest = squares(np.array(chosen))[0]
+    for _ in range(count - 1):
+        report(_STAGE)
+        running = nearest.cumsum()
+        drawn = np.searchsorted(running, generator.uniform(size=2 + int(np.log(count))) * running[-1])
+        options = np.minimum(nearest, squares(drawn := drawn.clip(max=len(X) - 1)))
+        best = options.sum(axis=1).argmin()
+        chosen.append(drawn[best])
+        nearest = options[best]
+    return X[chosen]
+
+
+def _assign(X: Array, centres: Array) -> Array:
+    halves = np.einsum("ij,ij->i", centres, centres) / 2
+
+    def nearest(start: int, stop: int) -> Array:
+        products = X[start:stop] @ centres.T
+        products -= halves
+        return products.argmax(axis=1)
+
+    return np.concatenate(map_blocks(nearest, len(X), 2**19 // (X.shape[1] + len(centres)) + 64, _STAGE))
+
+
+def _sums(X: Array, labels: Array, count: int) -> Array:
+    if len(X) * count < 20_000:  # making a sparse matrix would take longer
+        return (np.arange(count)[:, None] == labels).astype(float) @ X
+    return sparse.csc_array((np.ones(len(X)), labels, np.arange(len(X) + 1)), (count, len(X))) @ X
+
+
+def _descend(X: Array, centres: Array, least_shift: float) -> tuple[Array, float]:
+    """Return the labels, and the sum of squares that the centres explain."""
+    count, labels = len(centres), _assign(X, centres)
+    sums = _sums(X, labels, count)
+    for _ in range(_MOST_STEPS):
+        sizes = np.bincount(labels, minlength=count)
+        before, centres = centres, sums / np.maximum(sizes, 1)[:, None]
+        if not sizes.all():  # an empty cluster takes over one of the points that fit worst
+            worst = np.argsort(-((X - before[labels]) ** 2).sum(axis=1), kind="stable")
+            centres[sizes == 0] = X[worst[: (sizes == 0).sum()]]
+        earlier, labels = labels, _assign(X, centres)
+        if not len(moved := np.flatnonzero(labels != earlier)):
+            break
+        sums += _sums(X[moved], labels[moved], count) - _sums(X[moved], earlier[moved], count)
+        if ((centres - before) ** 2).sum() <= least_shift:
+            break
+    return labels, float(((sums**2).sum(axis=1) / np.maximum(np.bincount(labels, minlength=count), 1)).sum())
+
+
+@serial_blas()
 def best_kmeans(X: Array, n_clusters: int, restarts: int, random_state: int, start: Array | None = None) -> Array:
-    """Return the labels of least squared error, over k-means++ restarts and the centres `start`."""
-    starts = ([] if start is None else [start]) + ["k-means++"] * restarts
-    generator = np.random.RandomState(random_state)
-    fits = []
-    # scikit-learn sets and restores the BLAS limit itself, which is only safe among threads inside our own limit.
-    threads = _OPENMP.limit(
-        limits=1 if X.size < 500_000 else None
-    )  # on small data, waking threads takes longer than the work
-    with serial_blas(), threads, warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        for done, init in enumerate(starts):
-            report("Grouping the points", done / len(starts))
-            fits.append(KMeans(n_clusters, init=init, n_init=1, random_state=generator).fit(X))
-    least = min(fit.inertia_ for fit in fits)
-    return in_order_of_appearance(next(fit.labels_ for fit in fits if fit.inertia_ <= least * (1 + 1e-9)))
+    """Return the labels of least squared error, over the centres `start` and k-means++ restarts."""
+    mean, generator = X.mean(axis=0), np.random.RandomState(random_state)
+    X = X - mean
+    norms = np.einsum("ij,ij->i", X, X)
+    least_shift = _TOLERANCE * norms.mean() / X.shape[1]
+    fits = [] if start is None else [_descend(X, start - mean, least_shift)]
+    for done in range(restarts):
+        with within(_STAGE, done / restarts):
+            fits.append(_descend(X, _seeds(X, norms, n_clusters, generator), least_shift))
+    most = max(explained for _, explained in fits)
+    return in_order_of_appearance(next(labels for labels, explained in fits if explained >= most * (1 - 1e-11)))

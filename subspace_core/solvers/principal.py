@@ -6,6 +6,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.linalg import LinearOperator, aslinearoperator, eigsh, svds
 
+from subspace_core import limits
 from subspace_core.arrays import Array, Matrix
 from subspace_core.solvers.threads import serial_blas
 
@@ -107,10 +108,13 @@ def centred_axes(X: Array, count: int) -> tuple[Principal, Array]:
 def leading_scores(X: Matrix, count: int, centred: bool) -> Array:
     """Return the coordinates on the leading axes. Large sparse data stays sparse."""
     if sparse.issparse(X) and count < min(X.shape) // 2 and X.count_nonzero():
+        limits.check_cells(max(X.shape), 3 * count, "ask for fewer axes")
         operator: LinearOperator = aslinearoperator(X)
         if centred:
             operator -= aslinearoperator(np.ones((X.shape[0], 1))) @ aslinearoperator(X.mean(axis=0)[None])
         left, lengths, right = svds(operator, count, rng=0, tol=1e-6)
         return (left * (lengths * leading_signs(right.T)))[:, np.argsort(-lengths)]
-    X = X.toarray() if sparse.issparse(X) else X
+    if sparse.issparse(X):
+        limits.check_cells(X.shape[0], X.shape[1], "ask for fewer axes")
+        X = X.toarray()
     return (centred_axes(X, count)[0] if centred else principal_axes(X, count)).scores

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from subspace_core.arrays import Array, Sparse, homogeneous, typical_length
+from subspace_core.arrays import Array, Sparse, homogeneous, typical_length, with_means
 from subspace_core.errors import InputError
 from subspace_core.solvers.admm import admm_representation, error_scale
 from subspace_core.solvers.lasso import lasso_rows
@@ -99,9 +99,7 @@ def fill_by_expression(X: Array, form: Form) -> Array:
     observed = ~np.isnan(X)
     if observed.all():
         return X
-    filled = np.where(observed, X, 0.0)
-    if form.affine:
-        filled = np.where(observed, X, filled.sum(axis=0) / np.maximum(observed.sum(axis=0), 1))
+    filled = with_means(X) if form.affine else np.where(observed, X, 0.0)
     for turn in range(_FILL_ROUNDS):
         # The first fillings are rough, so fitting them closely would only fit their error.
         rough = Form(min(form.alpha, (50 if form.affine else 5) * 2**turn), affine=form.affine, reweight=True)

@@ -77,13 +77,18 @@ def scratch(name: str, shape: tuple[int, ...], dtype: type) -> Array:
     return arrays[name][:size].reshape(shape)
 
 
+def keep_scratch() -> None:
+    """For a pool's thread: let `scratch` keep its arrays for as long as the thread lives."""
+    vars(_worker).setdefault("arrays", {})
+
+
 def _start_worker(abandoned: threading.Event) -> None:
     def stop_if_abandoned(_: Progress) -> None:
         if abandoned.is_set():
             raise Cancelled
 
     listen_on_this_thread(stop_if_abandoned)  # so that a long block ends at its next report
-    _worker.arrays = {}
+    keep_scratch()
     _limit_blas()  # with MKL, each thread has a limit of its own
 
 

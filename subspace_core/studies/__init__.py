@@ -1,6 +1,8 @@
 """The published experiments. Each module has `study(path, trials) -> list[Table]`."""
 
 from dataclasses import dataclass
+from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 STUDIES = {
@@ -32,3 +34,7 @@ class Table:
             for row in (self.columns, ["-" * width for width in widths], *shown)
         ]
         return "\n".join([self.title, "", *lines, *["", self.note] * bool(self.note)])
+
+
+def reproduce(name: str, path: Path | None, trials: int | None) -> list[Table]:
+    return import_module(f"{__name__}.{name}").study(path, trials)

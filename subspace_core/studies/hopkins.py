@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from subspace_core.data.dataset import Dataset
 from subspace_core.figures.study_charts import error_bars
 from subspace_core.studies import Table
 from subspace_core.studies.parallel import percent_wrong, run_all, spread_over
@@ -46,10 +47,14 @@ def _overall(published: str | None) -> float | None:
     return float(last) if last and " " not in last else None
 
 
+def _error(sequences: list[Dataset], place: int, recipe: dict[str, Any]) -> float:
+    return percent_wrong(sequences[place], recipe)
+
+
 def study(path: Path | None, trials: int | None) -> list[Table]:
     sequences = spread_over(hopkins_tracks(path), trials)
-    tasks = [(data, recipe) for data in sequences for recipe, _ in ROWS.values()]
-    errors = np.reshape(run_all(percent_wrong, tasks, "Segmenting motions"), (len(sequences), -1)).T
+    tasks = [(place, recipe) for place in range(len(sequences)) for recipe, _ in ROWS.values()]
+    errors = np.reshape(run_all(_error, sequences, tasks, "Segmenting motions"), (len(sequences), -1)).T
     two = np.array([len(data.classes[1]) == 2 for data in sequences])
     rows: list[tuple[Any, ...]] = [
         (name, *(float(part.mean()) if len(part) else None for part in (own[two], own[~two], own)), published)

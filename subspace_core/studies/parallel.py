@@ -3,23 +3,17 @@
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
-from joblib import Parallel, delayed
-
 from subspace_core.data.dataset import Dataset
-from subspace_core.progress import report
 from subspace_core.runner import run
+from subspace_core.solvers.tasks import as_done
 
 T = TypeVar("T")
 
 
-def run_all(work: Callable[..., T], tasks: Sequence[tuple[Any, ...]], stage: str) -> list[T]:
-    """Return `work(*task)` for each task, in order."""
-    outcomes: list[T] = []
-    report(stage)
-    for outcome in Parallel(-1, return_as="generator")(delayed(work)(*task) for task in tasks):
-        outcomes.append(outcome)
-        report(stage, len(outcomes) / len(tasks))
-    return outcomes
+def run_all(work: Callable[..., T], shared: Any, tasks: Sequence[tuple[Any, ...]], stage: str) -> list[T]:
+    """Return `work(shared, *task)` for each task, in order."""
+    outcomes = dict(as_done(work, shared, tasks, stage, processes=True))
+    return [outcomes[place] for place in range(len(tasks))]
 
 
 def percent_wrong(data: Dataset, recipe: dict[str, Any]) -> float:

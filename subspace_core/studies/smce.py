@@ -15,9 +15,9 @@ from subspace_core.studies.sources import yale_faces
 _PUBLISHED_STRAYS = {1: 3.9, 2: 10.2, 3: 23.4, 4: 35.2, 7: 57.0, 10: 64.8}
 
 
-def _trefoil_row(method: str, name: str, value: float) -> tuple[Any, ...]:
+def _trefoil_row(knots: Dataset, method: str, name: str, value: float) -> tuple[Any, ...]:
     settings: dict[str, Any] = {name: value}
-    result = run(generate("trefoils", ambient_dim=100), method, n_clusters=2, **settings)
+    result = run(knots, method, n_clusters=2, **settings)
     dimensions = " and ".join(map(str, result.details["dimensions"])) if method == "smce" else None
     return f"{method}, {name} {value:g}", 100 * result.measures["clustering_error"], dimensions
 
@@ -43,6 +43,6 @@ def study(path: Path | None, _: int | None) -> list[Table]:
     tasks += [("spectral", "n_neighbors", value) for value in (3, 5, 10)]
     note = "Published: SMCE separates the knots without error, and finds that each has dimension 1."
     note += " Give the path of Extended Yale B for the table of faces." * (not faces)
-    rows = run_all(_trefoil_row, tasks, "Clustering the trefoils")
+    rows = run_all(_trefoil_row, generate("trefoils", ambient_dim=100), tasks, "Clustering the trefoils")
     figure = error_bars([(name, error, None) for name, error, _ in rows])
     return [Table("Two trefoils in 100 dimensions", ("method", "error, %", "dimensions"), rows, note, figure), *faces]

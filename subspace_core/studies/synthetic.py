@@ -22,7 +22,7 @@ def three_subspaces(angle: float, count: int, seed: int) -> Dataset:
     return fan(np.random.default_rng([seed, count, round(angle)]), angle, count, _DIMENSION, _AMBIENT)
 
 
-def errors_at(angle: float, count: int, trials: int) -> tuple[float, float]:
+def errors_at(trials: int, angle: float, count: int) -> tuple[float, float]:
     """The mean subspace-sparse recovery error, and the mean clustering error in per cent."""
     results = [run(three_subspaces(angle, count, seed), "ssc", error="none", n_clusters=3) for seed in range(trials)]
     recovery = np.mean([recovery_error(each.details["representation"], each.data.classes[0]) for each in results])
@@ -30,8 +30,10 @@ def errors_at(angle: float, count: int, trials: int) -> tuple[float, float]:
 
 
 def study(_: Path | None, trials: int | None) -> list[Table]:
-    tasks = [(angle, count, trials or _USUAL_TRIALS) for angle in ANGLES for count in COUNTS]
-    maps = np.reshape(run_all(errors_at, tasks, "Solving exact SSC"), (len(ANGLES), len(COUNTS), 2))
+    tasks = [(angle, count) for angle in ANGLES for count in COUNTS]
+    maps = np.reshape(
+        run_all(errors_at, trials or _USUAL_TRIALS, tasks, "Solving exact SSC"), (len(ANGLES), len(COUNTS), 2)
+    )
     columns = ("angle \\ points on each", *map(str, COUNTS))
 
     def rows(which: int) -> list[tuple[Any, ...]]:

@@ -28,21 +28,18 @@ def subsets(people: int, size: int) -> list[tuple[int, ...]]:
     ]
 
 
-def _error(
-    pixels: np.ndarray, people: np.ndarray, shape: Any, chosen: tuple[int, ...], recipe: dict[str, Any]
-) -> float:
-    rows = np.isin(people, chosen)
-    return percent_wrong(Dataset(pixels[rows], people[rows], image_shape=shape), recipe)
+def _error(faces: Dataset, chosen: tuple[int, ...], recipe: dict[str, Any]) -> float:
+    return percent_wrong(faces.subset(np.isin(faces.classes[0], chosen)), recipe)
 
 
 def study(path: Path | None, trials: int | None) -> list[Table]:
     faces = yale_faces(path)
-    people, count = faces.classes[0], len(faces.classes[1])
+    count = len(faces.classes[1])
     every = {size: subsets(count, size) for size in SIZES}
     chosen = {size: spread_over(sets, trials or _USUAL_TRIALS.get(size)) for size, sets in every.items() if sets}
     cells = [(name, size, each) for name in ROWS for size, sets in chosen.items() for each in sets]
-    tasks = [(faces.X, people, faces.image_shape, each, ROWS[name][0]) for name, _, each in cells]
-    errors = run_all(_error, tasks, "Clustering faces")
+    tasks = [(each, ROWS[name][0]) for name, _, each in cells]
+    errors = run_all(_error, faces, tasks, "Clustering faces")
     rows: list[tuple[Any, ...]] = []
     for name, (_, published) in ROWS.items():
         for size, figure in zip(chosen, published or (None,) * len(SIZES), strict=False):

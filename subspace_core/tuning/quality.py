@@ -5,23 +5,19 @@ from itertools import combinations_with_replacement
 import numpy as np
 from scipy.stats import rankdata
 
-from subspace_core.arrays import Array
+from subspace_core.arrays import Array, sample_rows
 from subspace_core.measures.detection import known_outliers
 from subspace_core.result import Result
 from subspace_core.solvers.neighbors import nearest_neighbors
 from subspace_core.solvers.principal import centre, principal_axes
 
-_SAMPLE = 3000
-
-
-def sample_rows(count: int, most: int = _SAMPLE) -> Array:
-    return np.sort(np.random.default_rng(0).permutation(count)[:most])
+SAMPLE = 3000
 
 
 def _separation(result: Result) -> float:
     """The mean silhouette, with distances to each cluster's flat, or to its centre if the method fits no flats."""
     assert result.labels is not None
-    rows = sample_rows(len(result.data))
+    rows = sample_rows(len(result.data), SAMPLE)
     X, (present, labels) = result.points[rows], np.unique(result.labels[rows], return_inverse=True)
     if len(present) < 2:
         return 0.0
@@ -62,7 +58,7 @@ def with_labels(result: Result, yields: str) -> dict[str, float]:
         return {"ROC AUC": result.measures["roc_auc"], "F1": overlap}
     classes = result.data.classes[0]
     rows = np.flatnonzero(classes >= 0)
-    if len(rows := rows[sample_rows(len(rows))]) < 6 or result.embedding is None:
+    if len(rows := rows[sample_rows(len(rows), SAMPLE)]) < 6 or result.embedding is None:
         return {}
     near = nearest_neighbors(result.embedding[rows], 5).indices
     return {"neighbours of one class": float(np.mean(classes[rows][near] == classes[rows, None]))}

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from subspace_core.arrays import Array
+from subspace_core.arrays import Array, sample_rows
 from subspace_core.catalog import checked_recipe, find_method
 from subspace_core.data.dataset import Dataset
 from subspace_core.errors import InputError
@@ -101,7 +101,7 @@ def _summary(result: Result, yields: str, rows: Array) -> Cell:
 def _cell(data: Dataset, recipe: dict[str, Any], yields: str) -> Cell:
     try:
         with warm_starts():
-            return _summary(run(data, **recipe), yields, quality.sample_rows(len(data)))
+            return _summary(run(data, **recipe), yields, sample_rows(len(data), quality.SAMPLE))
     except InputError as error:
         return Cell(recipe, str(error))
 
@@ -148,7 +148,7 @@ def sweep(
     ]
     cells: list[Cell | None] = [None] * count
     yields = yields or entry.yields[0]
-    rows, tasks = quality.sample_rows(len(data)), [(recipe, yields) for recipe in recipes]
+    rows, tasks = sample_rows(len(data), quality.SAMPLE), [(recipe, yields) for recipe in recipes]
     with listening(progress):
         for done, (place, cell) in enumerate(as_done(_cell, data, tasks, _STAGE), 1):
             cells[place] = cell

@@ -8,13 +8,15 @@ Three rules choose:
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import KW_ONLY
+from dataclasses import KW_ONLY, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from subspace_core import limits
+from subspace_core.arrays import sample_rows
+from subspace_core.catalog import METHODS
 from subspace_core.cluster.auto import trials
 from subspace_core.cluster.auto.search import Search
 from subspace_core.cluster.estimator import Clustering
@@ -56,6 +58,12 @@ def _choice(contests: dict[Any, list[Trial]], rank: int) -> Choice:
     return ranking, ranking[rank - 1], _why(ranking[rank - 1], rank, sum(map(len, contests.values())))
 
 
+def _anchored(trial: Trial, size: int) -> Trial:
+    """A trial on the sample stands for the same method with that sample as its anchors."""
+    takes_anchors = METHODS[trial.recipe["method"]].takes("n_anchors")
+    return replace(trial, recipe=trial.recipe | ({"n_anchors": size} if takes_anchors else {}))
+
+
 def fit(
     data: Dataset, prepare: str, offer: Callable[..., None], n_clusters: int | None, rank: int, random_state: int
 ) -> Choice:
@@ -67,14 +75,16 @@ def fit(
         with suppress(InputError):  # too few columns, say; the portfolio may still cope
             return _choice({method: [trials.fit_of(data, method, steps, n_clusters=n_clusters, **seed)[0]]}, 1)
     contests: dict[Any, list[Trial]] = {}
-    leader = None
-    for done, contest, found in Search(data, prepare, n_clusters, random_state).run():
-        contests.setdefault(contest, []).extend(found)
+    leader, size = None, limits.anchors_for(len(data))
+    sample = data.subset(sample_rows(len(data), size)) if size < len(data) else data
+    for done, contest, found in Search(sample, prepare, n_clusters, random_state).run():
+        contests.setdefault(contest, []).extend(found if sample is data else (_anchored(t, size) for t in found))
         choice = _choice(contests, 1)
-        if choice[1] is not leader and done < 1 and rank == 1:
+        if choice[1] is not leader and done < 1 and rank == 1 and sample is data:
             offer(done, *choice)
         leader = choice[1]
-    return _choice(contests, rank)
+    ranking, chosen, why = _choice(contests, rank)
+    return ranking, chosen, why + f" They were tried on {size:,} random rows." * (sample is not data)
 
 
 @fields_as_parameters
