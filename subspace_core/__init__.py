@@ -18,6 +18,11 @@ if TYPE_CHECKING:
     from subspace_core.runner import run
     from subspace_core.solvers.lasso import self_expression
 
+_ESTIMATORS = {
+    "embedding": "estimators.embedding",
+    "clusters": "estimators.clustering",
+    "outliers": "estimators.outliers",
+}
 _HOMES = {
     "Dataset": "data.dataset",
     "GENERATORS": "data.generators",
@@ -34,7 +39,7 @@ _HOMES = {
     "sweep": "tuning.sweep",
     "run": "runner",
     "self_expression": "solvers.lasso",
-} | {method.estimator: method.module for method in METHODS.values() if method.estimator}
+} | {method.estimator: _ESTIMATORS[method.yields[0]] for method in METHODS.values() if method.estimator}
 
 __all__ = [
     "GENERATORS",

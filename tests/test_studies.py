@@ -21,7 +21,7 @@ def test_published_ssc_on_hopkins(real_data):
 
 
 def test_success_needs_a_wide_angle_and_many_points():
-    narrow, few, easy = (synthetic.errors_at(*cell, trials=2) for cell in ((6, 64), (60, 5), (60, 64)))
+    narrow, few, easy = (synthetic.errors_at(2, *cell) for cell in ((6, 64), (60, 5), (60, 64)))
     assert min(narrow[0], few[0]) > 0.1 and easy[0] < 0.01 and easy[1] == 0
 
 

@@ -23,7 +23,7 @@ class Method:
     seconds: Callable[[int, int], float]  # a rough time on two cores, from the numbers of rows and columns
     most_rows: int | None = None  # distinct ones, where that is fewer than fit in memory
     module: str  # imported on first use, so that the catalog loads at once
-    estimator: str | None = None  # the scikit-learn class in that module
+    estimator: str | None = None  # its scikit-learn class, in `estimators`
     fit: str = "fit"  # the function in that module that takes the points and the parameters
     reads: tuple[Literal["classes", "names", "distances"], ...] = ()  # what else `fit` is given of the dataset
     linear: bool = False  # its subspaces pass through the origin, so the data must not be centred for it

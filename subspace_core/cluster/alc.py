@@ -1,14 +1,11 @@
 """Agglomerative lossy compression: merge the groups whose union is cheapest to describe."""
 
-from dataclasses import KW_ONLY
-
 import numpy as np
 
 from subspace_core.arrays import Array, homogeneous, typical_length
 from subspace_core.cluster.assemble import Grouping
-from subspace_core.cluster.flat_fit import FlatClustering, flat_method
+from subspace_core.cluster.flat_fit import flat_method
 from subspace_core.cluster.pilot import Shape
-from subspace_core.estimator import fields_as_parameters
 from subspace_core.solvers.kernels import dot, inner, kernel
 from subspace_core.solvers.principal import narrowed
 from subspace_core.solvers.threads import map_blocks
@@ -124,17 +121,3 @@ def group(X: Array, shape: Shape, distortion: float | None, random_state: int) -
 
 
 fit = flat_method(group)
-
-
-@fields_as_parameters
-class LossyCompressionClustering(FlatClustering):
-    """Start from single points, and keep merging the two groups that save most bits at the given distortion.
-
-    Ma, Derksen, Hong and Wright, "Segmentation of Multivariate Mixed Data via Lossy Data Coding and Compression", 2007.
-    """
-
-    method = "alc"
-
-    _: KW_ONLY
-    distortion: float | None = None
-    random_state: int = 0

@@ -1,7 +1,7 @@
 """What the methods that look for flats of a known shape share."""
 
 from collections.abc import Callable
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -9,9 +9,7 @@ from scipy.optimize import linear_sum_assignment
 
 from subspace_core.arrays import Array, unit_rows
 from subspace_core.cluster.assemble import Grouping, distinct_points, grouping_fit
-from subspace_core.cluster.estimator import Clustering
 from subspace_core.cluster.pilot import Shape, shape_of
-from subspace_core.estimator import fields_as_parameters
 from subspace_core.progress import report
 from subspace_core.result import Fit
 from subspace_core.solvers.threads import serial_blas
@@ -112,11 +110,3 @@ def flat_method(group: Callable[..., Grouping]) -> Callable[..., Fit]:
         return grouping_fit(distinct, X, found, affine, subspace_dim, *shape.notes, *fewer)
 
     return fit
-
-
-@fields_as_parameters
-class FlatClustering(Clustering):
-    n_clusters: int | None = None
-    subspace_dim: int | None = None
-    _: KW_ONLY
-    affine: bool = False

@@ -10,10 +10,9 @@ from subspace_core import limits
 from subspace_core.arrays import Array, homogeneous, unit_rows
 from subspace_core.cluster.assemble import Grouping
 from subspace_core.cluster.dense_cut import dense_cut
-from subspace_core.cluster.flat_fit import FlatClustering, fitting_error, flat_method
+from subspace_core.cluster.flat_fit import fitting_error, flat_method
 from subspace_core.cluster.pilot import Shape
 from subspace_core.errors import InputError
-from subspace_core.estimator import fields_as_parameters
 from subspace_core.progress import report
 from subspace_core.solvers.principal import span_coordinates
 
@@ -80,13 +79,3 @@ def group(X: Array, shape: Shape) -> Grouping:
 
 
 fit = flat_method(group)
-
-
-@fields_as_parameters
-class GeneralizedPCA(FlatClustering):
-    """Fit polynomials that vanish on the data; their gradients at a point are normal to its subspace.
-
-    Vidal, Ma and Sastry, "Generalized Principal Component Analysis", 2005.
-    """
-
-    method = "gpca"

@@ -1,14 +1,11 @@
 """K-subspaces: k-means with flats for centres."""
 
-from dataclasses import KW_ONLY
-
 import numpy as np
 
 from subspace_core.arrays import Array
 from subspace_core.cluster.assemble import Grouping
-from subspace_core.cluster.flat_fit import Flat, FlatClustering, fit_flat, flat_method, search_flats, squares_to
+from subspace_core.cluster.flat_fit import Flat, fit_flat, flat_method, search_flats, squares_to
 from subspace_core.cluster.pilot import Shape
-from subspace_core.estimator import fields_as_parameters
 
 _SAMPLE = 3000  # the starts compete on this many points
 
@@ -37,17 +34,3 @@ def group(X: Array, shape: Shape, n_starts: int, random_state: int) -> Grouping:
 
 
 fit = flat_method(group)
-
-
-@fields_as_parameters
-class KSubspaces(FlatClustering):
-    """Give each point to the nearest of k flats, and refit each flat to its points.
-
-    Bradley and Mangasarian, "k-Plane Clustering", 2000; Tseng, "Nearest q-Flat to m Points", 2000.
-    """
-
-    method = "k-subspaces"
-
-    _: KW_ONLY
-    n_starts: int = 20
-    random_state: int = 0

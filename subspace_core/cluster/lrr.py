@@ -8,9 +8,7 @@ from scipy import sparse
 from subspace_core.arrays import Array, Sparse, typical_length, unit_rows
 from subspace_core.cluster.anchors import with_anchors
 from subspace_core.cluster.assemble import distinct_points, subspace_graph_fit
-from subspace_core.cluster.estimator import SelfExpressiveClustering
 from subspace_core.cluster.flats import lifted
-from subspace_core.estimator import fields_as_parameters
 from subspace_core.progress import report
 from subspace_core.result import Fit
 from subspace_core.solvers.graphs import sparse_graph
@@ -70,18 +68,3 @@ def _fit(points: Stage[Array], fidelity: float, error: str, **cutting: Any) -> F
 
 
 fit = with_anchors(_fit, linear=True)
-
-
-@fields_as_parameters
-class LowRankRepresentation(SelfExpressiveClustering):
-    """Rebuild all points at once with the matrix of least nuclear norm.
-
-    error: "rows" pays for each residual's length (LRR); "noise" for its square, which has a closed form (LRSC).
-
-    Liu, Lin, Yan, Sun, Yu and Ma, "Robust Recovery of Subspace Structures by Low-Rank Representation", 2013.
-    """
-
-    method = "lrr"
-
-    fidelity: float = 1.0
-    error: str = "rows"

@@ -1,15 +1,12 @@
 """Local subspace affinity."""
 
-from dataclasses import KW_ONLY
-
 import numpy as np
 
 from subspace_core.arrays import Array, homogeneous, unit_rows
 from subspace_core.cluster.assemble import Grouping
 from subspace_core.cluster.dense_cut import dense_cut
-from subspace_core.cluster.flat_fit import FlatClustering, flat_method
+from subspace_core.cluster.flat_fit import flat_method
 from subspace_core.cluster.pilot import Shape
-from subspace_core.estimator import fields_as_parameters
 from subspace_core.solvers.principal import span_coordinates
 from subspace_core.solvers.threads import map_blocks
 
@@ -32,16 +29,3 @@ def group(X: Array, shape: Shape, n_neighbors: int | None) -> Grouping:
 
 
 fit = flat_method(group)
-
-
-@fields_as_parameters
-class LocalSubspaceAffinity(FlatClustering):
-    """Fit a subspace to each point's neighbours, and link points by the principal angles between their fits.
-
-    Yan and Pollefeys, "A General Framework for Motion Segmentation", 2006.
-    """
-
-    method = "lsa"
-
-    _: KW_ONLY
-    n_neighbors: int | None = None

@@ -5,10 +5,8 @@ import numpy as np
 from subspace_core import limits
 from subspace_core.arrays import Array, Sparse, typical_length
 from subspace_core.cluster.assemble import self_expressive
-from subspace_core.cluster.estimator import SelfExpressiveClustering
 from subspace_core.cluster.flats import subspace_gaps
 from subspace_core.cluster.spectral_cut import Graph
-from subspace_core.estimator import fields_as_parameters
 from subspace_core.solvers.graphs import representation_affinity, sparse_graph
 from subspace_core.solvers.principal import span_coordinates
 from subspace_core.solvers.strongest import strongest_products
@@ -39,16 +37,3 @@ def graph(X: Stage[Array], ridge: float, n_neighbors: int) -> Graph:
 
 
 fit = self_expressive(represent, "ridge", "n_neighbors", link=_affinity)
-
-
-@fields_as_parameters
-class LeastSquaresSubspaceClustering(SelfExpressiveClustering):
-    """Rebuild each point from all others by ridge regression. `ridge` is relative to the mean squared length.
-
-    Lu, Min, Zhao, Zhu, Huang and Yan, "Robust and Efficient Subspace Segmentation via Least Squares Regression", 2012.
-    """
-
-    method = "lsr"
-
-    ridge: float = 0.3
-    n_neighbors: int | None = None

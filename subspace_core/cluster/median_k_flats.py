@@ -1,14 +1,11 @@
 """Median K-flats: the unsquared distances of unit-length points, by stochastic gradient descent."""
 
-from dataclasses import KW_ONLY
-
 import numpy as np
 
 from subspace_core.arrays import Array, homogeneous, unit_rows
 from subspace_core.cluster.assemble import Grouping
-from subspace_core.cluster.flat_fit import Flat, FlatClustering, flat_method, search_flats, squares_to
+from subspace_core.cluster.flat_fit import Flat, flat_method, search_flats, squares_to
 from subspace_core.cluster.pilot import Shape
-from subspace_core.estimator import fields_as_parameters
 from subspace_core.solvers.kernels import dot, kernel
 
 _STEPS = 2500  # for each flat
@@ -63,17 +60,3 @@ def group(X: Array, shape: Shape, n_starts: int, random_state: int) -> Grouping:
 
 
 fit = flat_method(group)
-
-
-@fields_as_parameters
-class MedianKFlats(FlatClustering):
-    """Like K-subspaces, but distances are not squared, so outliers pull less.
-
-    Zhang, Szlam and Lerman, "Median K-Flats for Hybrid Linear Modeling with Many Outliers", 2009.
-    """
-
-    method = "median-k-flats"
-
-    _: KW_ONLY
-    n_starts: int = 20
-    random_state: int = 0

@@ -1,15 +1,12 @@
 """A mixture of probabilistic PCA models, by expectation-maximisation."""
 
-from dataclasses import KW_ONLY
-
 import numpy as np
 
 from subspace_core.arrays import Array
 from subspace_core.cluster import k_subspaces
 from subspace_core.cluster.assemble import Grouping
-from subspace_core.cluster.flat_fit import FlatClustering, flat_method
+from subspace_core.cluster.flat_fit import flat_method
 from subspace_core.cluster.pilot import Shape, pilot_clusters
-from subspace_core.estimator import fields_as_parameters
 from subspace_core.result import Fit
 from subspace_core.solvers.flat_mixture import likeliest_components
 from subspace_core.stages import Stage
@@ -33,19 +30,3 @@ _fit = flat_method(_group)
 
 def fit(points: Stage[Array], subspace_dim: int | None, **others: object) -> Fit:
     return _fit(points, subspace_dim=subspace_dim, dim=subspace_dim, **others)
-
-
-@fields_as_parameters
-class MixtureOfPPCA(FlatClustering):
-    """Gaussians that are wide along a flat and thin across it. Without `subspace_dim`, each finds its own dimension.
-
-    Tipping and Bishop, "Mixtures of Probabilistic Principal Component Analysers", 1999.
-    """
-
-    method = "mppca"
-
-    _: KW_ONLY
-    affine: bool = True
-    start: str = "k-subspaces"
-    n_starts: int = 20
-    random_state: int = 0

@@ -1,15 +1,13 @@
 """RANSAC: take out one flat after another, each the best of many through a few random points."""
 
 import math
-from dataclasses import KW_ONLY
 
 import numpy as np
 
 from subspace_core.arrays import Array, typical_length
 from subspace_core.cluster.assemble import Grouping
-from subspace_core.cluster.flat_fit import Flat, FlatClustering, fit_flat, fitting_error, flat_method, squares_to
+from subspace_core.cluster.flat_fit import Flat, fit_flat, fitting_error, flat_method, squares_to
 from subspace_core.cluster.pilot import Shape
-from subspace_core.estimator import fields_as_parameters
 from subspace_core.solvers.neighbors import nearest_neighbors
 from subspace_core.solvers.threads import map_blocks
 
@@ -74,17 +72,3 @@ def group(X: Array, shape: Shape, threshold: float | None, random_state: int) ->
 
 
 fit = flat_method(group)
-
-
-@fields_as_parameters
-class RansacFlats(FlatClustering):
-    """Find the flat with most points within `threshold` (a share of the typical length), remove them, and repeat.
-
-    Fischler and Bolles, "Random Sample Consensus", 1981.
-    """
-
-    method = "ransac"
-
-    _: KW_ONLY
-    threshold: float | None = None
-    random_state: int = 0

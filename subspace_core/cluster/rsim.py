@@ -1,15 +1,12 @@
 """The robust shape interaction matrix."""
 
-from dataclasses import KW_ONLY
-
 import numpy as np
 
 from subspace_core.arrays import Array, typical_length, unit_rows
 from subspace_core.cluster.assemble import Grouping
 from subspace_core.cluster.dense_cut import dense_cut, leading_walks
-from subspace_core.cluster.flat_fit import FlatClustering, flat_method
+from subspace_core.cluster.flat_fit import flat_method
 from subspace_core.cluster.pilot import Shape
-from subspace_core.estimator import fields_as_parameters
 from subspace_core.solvers.principal import span_coordinates
 
 _OFFSET = 0.5  # of the regularised cut that the authors call; the published error depends on it
@@ -38,16 +35,3 @@ def group(X: Array, shape: Shape, power: float) -> Grouping:
 
 
 fit = flat_method(group)
-
-
-@fields_as_parameters
-class RobustShapeInteraction(FlatClustering):
-    """Link points by a power of the cosine between their rows of the SVD's U, at the rank that cuts most clearly.
-
-    Ji, Salzmann and Li, "Shape Interaction Matrix Revisited and Robustified", 2015.
-    """
-
-    method = "rsim"
-
-    _: KW_ONLY
-    power: float = 3.8

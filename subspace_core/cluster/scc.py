@@ -1,17 +1,14 @@
 """Spectral curvature clustering."""
 
-from dataclasses import KW_ONLY
-
 import numpy as np
 from scipy.spatial.distance import cdist
 
 from subspace_core.arrays import Array
 from subspace_core.cluster.assemble import Grouping
 from subspace_core.cluster.dense_cut import dense_cut
-from subspace_core.cluster.flat_fit import FlatClustering, fitting_error, flat_method
+from subspace_core.cluster.flat_fit import fitting_error, flat_method
 from subspace_core.cluster.pilot import Shape
 from subspace_core.errors import InputError
-from subspace_core.estimator import fields_as_parameters
 from subspace_core.solvers.threads import map_blocks
 
 _TUPLES = 100  # for each flat
@@ -75,16 +72,3 @@ def group(X: Array, shape: Shape, random_state: int) -> Grouping:
 
 
 fit = flat_method(group)
-
-
-@fields_as_parameters
-class SpectralCurvatureClustering(FlatClustering):
-    """Link two points if they lie flat with the same random tuples of other points.
-
-    Chen and Lerman, "Spectral Curvature Clustering", 2009.
-    """
-
-    method = "scc"
-
-    _: KW_ONLY
-    random_state: int = 0

@@ -5,9 +5,8 @@ import numpy as np
 from subspace_core.arrays import Array, unit_rows
 from subspace_core.cluster.assemble import Grouping
 from subspace_core.cluster.dense_cut import dense_cut
-from subspace_core.cluster.flat_fit import FlatClustering, fit_flat, fitting_error, flat_method
+from subspace_core.cluster.flat_fit import fit_flat, fitting_error, flat_method
 from subspace_core.cluster.pilot import Shape
-from subspace_core.estimator import fields_as_parameters
 from subspace_core.progress import report
 from subspace_core.solvers.neighbors import nearest_to
 
@@ -52,13 +51,3 @@ def group(X: Array, shape: Shape) -> Grouping:
 
 
 fit = flat_method(group)
-
-
-@fields_as_parameters
-class SpectralLocalBestFitFlats(FlatClustering):
-    """Fit a flat to the best-sized neighbourhood of each point, and link points that lie near each other's flat.
-
-    Zhang, Szlam, Wang and Lerman, "Hybrid Linear Modeling via Local Best-Fit Flats", 2012.
-    """
-
-    method = "slbf"

@@ -8,12 +8,10 @@ from subspace_core.arrays import Array, Sparse, either_way
 from subspace_core.cluster.anchors import with_anchors
 from subspace_core.cluster.assemble import cluster_fit, distinct_points, with_graph
 from subspace_core.cluster.bottlenecks import has_bottlenecks
-from subspace_core.cluster.estimator import Clustering
 from subspace_core.cluster.flats import Flats
 from subspace_core.cluster.spectral_cut import Graph, estimate_cluster_count, partition, spectrum_for
 from subspace_core.embed.laplacian_eigenmaps import eigenmap
 from subspace_core.embed.pieces import side_by_side
-from subspace_core.estimator import fields_as_parameters
 from subspace_core.result import Fit
 from subspace_core.solvers.affine_lasso import affine_coefficients
 from subspace_core.solvers.graphs import gaps_between
@@ -94,25 +92,3 @@ def _fit(
 
 
 fit = with_anchors(_fit, linear=False)
-
-
-@fields_as_parameters
-class SparseManifoldClustering(Clustering):
-    """Let each point choose a few close points whose affine span passes near it, then cut and embed that graph.
-
-    Fitted: `labels_`, `n_clusters_`, `embedding_` (each manifold on its own), `dimensions_`, `representation_`
-    (CSR; row i weighs the neighbours that point i chose) and `affinity_matrix_`.
-
-    Elhamifar and Vidal, "Sparse Manifold Clustering and Embedding", 2011.
-    """
-
-    method = "smce"
-
-    n_clusters: int | None = None
-    sparsity: float = 10
-    _: dataclasses.KW_ONLY
-    n_candidates: int = 49
-    n_components: int = 2
-    cut: str = "direct"
-    n_anchors: int | None = None
-    random_state: int = 0

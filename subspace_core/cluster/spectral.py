@@ -1,14 +1,10 @@
 """Spectral clustering on a self-tuning neighbour graph."""
 
-from dataclasses import KW_ONLY
-
 from subspace_core.arrays import Array
 from subspace_core.cluster.anchors import with_anchors
 from subspace_core.cluster.assemble import cluster_fit, distinct_points, with_graph
-from subspace_core.cluster.estimator import Clustering
 from subspace_core.cluster.flats import fit_flats
 from subspace_core.cluster.spectral_cut import Graph, estimate_cluster_count, partition, spectrum_for
-from subspace_core.estimator import fields_as_parameters
 from subspace_core.result import Fit
 from subspace_core.solvers.graphs import gaps_between, self_tuning_affinity
 from subspace_core.solvers.neighbors import neighbors_of
@@ -32,23 +28,3 @@ def _fit(points: Stage[Array], n_clusters: int | None, n_neighbors: int, cut: st
 
 
 fit = with_anchors(_fit, linear=False)
-
-
-@fields_as_parameters
-class SpectralClustering(Clustering):
-    """Link each point to its nearest neighbours, with a kernel width of its own, then cut that graph.
-
-    Fitted: `labels_`, `n_clusters_`, `affinity_matrix_`, `dimensions_`, and `embedding_` (each cluster's own PCA).
-
-    Ng, Jordan and Weiss, "On Spectral Clustering", 2002; Zelnik-Manor and Perona, "Self-Tuning Spectral
-    Clustering", 2004.
-    """
-
-    method = "spectral"
-
-    n_clusters: int | None = None
-    n_neighbors: int = 10
-    _: KW_ONLY
-    cut: str = "direct"
-    n_anchors: int | None = None
-    random_state: int = 0

@@ -9,10 +9,8 @@ import numpy as np
 from subspace_core.arrays import Array
 from subspace_core.cluster.anchors import with_anchors
 from subspace_core.cluster.assemble import distinct_points, subspace_graph_fit
-from subspace_core.cluster.estimator import Clustering
 from subspace_core.cluster.flats import complete_clusters, subspace_gaps
 from subspace_core.cluster.spectral_cut import Graph
-from subspace_core.estimator import fields_as_parameters
 from subspace_core.result import Fit
 from subspace_core.solvers.graphs import representation_affinity
 from subspace_core.solvers.sparse_forms import Form, express, fill_by_expression
@@ -64,33 +62,3 @@ def _fit_all(points: Stage[Array], **parameters: Any) -> Fit:
 
 
 fit = with_anchors(_fit_all, linear=True)
-
-
-@fields_as_parameters
-class SparseSubspaceClustering(Clustering):
-    """Rebuild each point from a few others, then cut the graph |C| + |C|ᵀ. X may have gaps (NaN).
-
-    error: "noise" is the lasso of `self_expression`, "sparse" allows a few grossly wrong cells, "none" fits exactly.
-    solver: "exact" finds the optimum; "published" is the authors' ADMM, with one λ for all points.
-
-    Fitted: `labels_`, `n_clusters_`, `representation_` (CSR; row i rebuilds point i, so `representation_ @ X` is the
-    cleaned data), `affinity_matrix_`, `dimensions_`, `embedding_` (each point's coordinates in its own subspace) and,
-    if X has gaps, `completed_`.
-
-    Elhamifar and Vidal, "Sparse Subspace Clustering: Algorithm, Theory, and Applications", 2013.
-    """
-
-    method = "ssc"
-
-    n_clusters: int | None = None
-    alpha: float = 50
-    error: str = "noise"
-    affine: bool = False
-    solver: str = "exact"
-    _: dataclasses.KW_ONLY
-    reweight: bool = False
-    kept_weight: float | None = None
-    subspace_dim: int | None = None
-    cut: str | None = None
-    n_anchors: int | None = None
-    random_state: int = 0

@@ -5,8 +5,6 @@ from scipy import sparse
 
 from subspace_core.arrays import Array, Sparse, unit_rows
 from subspace_core.cluster.assemble import self_expressive
-from subspace_core.cluster.estimator import SelfExpressiveClustering
-from subspace_core.estimator import fields_as_parameters
 from subspace_core.progress import report
 from subspace_core.solvers.lasso import STAGE
 from subspace_core.solvers.principal import narrowed
@@ -49,15 +47,3 @@ def represent(X: Array, n_neighbors: int) -> Sparse:
 
 
 fit = self_expressive(represent, "n_neighbors")
-
-
-@fields_as_parameters
-class MatchingPursuitSubspaceClustering(SelfExpressiveClustering):
-    """Rebuild each point greedily, from at most `n_neighbors` others.
-
-    You, Robinson and Vidal, "Scalable Sparse Subspace Clustering by Orthogonal Matching Pursuit", 2016.
-    """
-
-    method = "ssc-omp"
-
-    n_neighbors: int = 10

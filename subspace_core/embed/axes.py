@@ -23,3 +23,7 @@ def spectrum_notes(values: Array, count: int) -> tuple[str, ...]:
     if (rank := np.count_nonzero(values)) < count:
         return (f"The data spans only {counted(int(rank), 'dimension')}; further axes are zero.",)
     return tie_notes(values, count)
+
+
+def project(mean: Array, axes: Array, X: Array) -> Array:
+    return (X - mean) @ axes.T

@@ -2,16 +2,13 @@
 
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 from scipy.optimize import minimize
 
 from subspace_core.arrays import Array
 from subspace_core.data.distinct import ALL_THE_SAME
-from subspace_core.embed.axes import padded
-from subspace_core.embed.estimator import Embedding, project
+from subspace_core.embed.axes import padded, project
 from subspace_core.embed.rotation import rotate
 from subspace_core.errors import InputError
 from subspace_core.progress import report
@@ -135,23 +132,3 @@ def fit(points: Stage[Array], n_components: int, rotation: str | None, names: tu
             "axis_names": tuple(f"factor {place + 1}" for place in range(n_components)),
         },
     )
-
-
-class FactorAnalysis(Embedding):
-    """A few common factors, plus independent noise in each column.
-
-    Also fitted, in the data's units: `components_`, `noise_variance_`, `mean_`; and `factor_correlations_`.
-    """
-
-    method = "factor-analysis"
-
-    def __init__(self, n_components: int = 2, rotation: str | None = None) -> None:
-        self.n_components = n_components
-        self.rotation = rotation
-
-    def _fit(self, X: ArrayLike, y: Any) -> Fit:
-        fit = self._fit_method(X)
-        self.components_, self.mean_ = fit.details["loadings"] * fit.details["spread"], fit.details["mean"]
-        self.noise_variance_ = fit.details["noise_variances"]
-        self.factor_correlations_ = fit.details["factor_correlations"]
-        return fit

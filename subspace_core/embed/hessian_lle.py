@@ -7,7 +7,6 @@ from scipy import sparse
 
 from subspace_core.arrays import Array
 from subspace_core.embed.axes import padded
-from subspace_core.embed.estimator import Embedding
 from subspace_core.embed.null_space import flattest_axes
 from subspace_core.embed.pieces import Piece, fit_by_pieces
 from subspace_core.errors import InputError
@@ -74,13 +73,3 @@ def fit(points: Stage[Array], n_neighbors: int, n_components: int) -> Fit:
     found = fit_by_pieces(points, max(n_neighbors, least), embed, n_components)
     note = f"With n_components={n_components}, Hessian LLE needs at least {least} neighbours; used {least}."
     return dataclasses.replace(found, notes=(note,) * (n_neighbors < least) + found.notes)
-
-
-class HessianLLE(Embedding):
-    """Find the coordinates that do not bend along the manifold. Unlike Isomap, it is not distorted by holes."""
-
-    method = "hessian-lle"
-
-    def __init__(self, n_neighbors: int = 10, n_components: int = 2) -> None:
-        self.n_neighbors = n_neighbors
-        self.n_components = n_components

@@ -9,7 +9,6 @@ from scipy import sparse
 from subspace_core.arrays import Array, Sparse
 from subspace_core.data.distinct import distinct_rows
 from subspace_core.embed.axes import padded, spectrum_notes
-from subspace_core.embed.estimator import Embedding
 from subspace_core.embed.pieces import describe_pieces
 from subspace_core.result import Fit
 from subspace_core.solvers.graphs import bridges, length_graph
@@ -131,20 +130,3 @@ def fit(points: Stage[Array], n_neighbors: int, n_components: int, n_landmarks: 
             "eigenvalues": unrolled.value.axes.values * found.value.unit**2,
         },
     )
-
-
-class Isomap(Embedding):
-    """Classical MDS on shortest paths through the neighbour graph.
-
-    `n_landmarks=None` is exact, up to 20,000 points; beyond that it takes 256 landmarks and says so in `notes_`.
-    """
-
-    method = "isomap"
-
-    def __init__(
-        self, n_neighbors: int = 10, n_components: int = 2, n_landmarks: int | None = None, *, random_state: int = 0
-    ) -> None:
-        self.n_neighbors = n_neighbors
-        self.n_components = n_components
-        self.n_landmarks = n_landmarks
-        self.random_state = random_state

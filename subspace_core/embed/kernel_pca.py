@@ -8,7 +8,6 @@ import numpy as np
 from subspace_core.arrays import Array, unit_rows
 from subspace_core.data.distinct import ALL_THE_SAME
 from subspace_core.embed.axes import padded, spectrum_notes
-from subspace_core.embed.estimator import Embedding
 from subspace_core.errors import InputError
 from subspace_core.result import Fit, MatrixSample
 from subspace_core.solvers.kernel_axes import KernelAxes, kernel_axes
@@ -139,30 +138,3 @@ def fit(
             "kernel": MatrixSample(model.kernel.between(*model.kernel.sides(shown)), order),
         },
     )
-
-
-class KernelPCA(Embedding):
-    """PCA in the feature space of a centred kernel: "rbf", "polynomial", "sigmoid" or "cosine".
-
-    Unless given, gamma is 1 / (width² x the median squared distance) for "rbf", and 1 / (width² x the mean squared
-    length) for the next two.
-    """
-
-    method = "kernel-pca"
-
-    def __init__(
-        self,
-        n_components: int = 2,
-        *,
-        kernel: str = "rbf",
-        width: float = 1,
-        gamma: float | None = None,
-        degree: int = 3,
-        coef0: float = 1,
-    ) -> None:
-        self.n_components = n_components
-        self.kernel = kernel
-        self.width = width
-        self.gamma = gamma
-        self.degree = degree
-        self.coef0 = coef0

@@ -4,7 +4,6 @@ import numpy as np
 
 from subspace_core.arrays import Array, Sparse
 from subspace_core.embed.axes import padded, tie_notes
-from subspace_core.embed.estimator import Embedding
 from subspace_core.embed.pieces import Piece, fit_by_pieces
 from subspace_core.result import Fit
 from subspace_core.solvers.neighbors import Neighbors
@@ -32,14 +31,3 @@ def embed(_: Array, neighbors: Neighbors, count: int, weights: str) -> Piece:
 
 def fit(points: Stage[Array], n_neighbors: int, n_components: int, weights: str) -> Fit:
     return fit_by_pieces(points, n_neighbors, embed, n_components, weights)
-
-
-class LaplacianEigenmaps(Embedding):
-    """Keep linked points close. A link that only one of its two points chose counts half."""
-
-    method = "laplacian-eigenmaps"
-
-    def __init__(self, n_neighbors: int = 10, n_components: int = 2, *, weights: str = "equal") -> None:
-        self.n_neighbors = n_neighbors
-        self.n_components = n_components
-        self.weights = weights

@@ -2,18 +2,14 @@
 
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 from scipy import sparse
 from sklearn.covariance import ledoit_wolf_shrinkage
-from sklearn.utils import Tags
 
 from subspace_core.arrays import Array
 from subspace_core.data.distinct import ALL_THE_SAME
-from subspace_core.embed.axes import padded
-from subspace_core.embed.estimator import Embedding, project
+from subspace_core.embed.axes import padded, project
 from subspace_core.errors import InputError
 from subspace_core.progress import report
 from subspace_core.result import Fit
@@ -157,26 +153,3 @@ def fit(
         notes=tuple(notes),
         details={"fisher": found.fisher, "loadings": axes, "axis_names": tuple(titles)},
     )
-
-
-class LinearDiscriminantAnalysis(Embedding):
-    """The axes on which the classes lie furthest apart for their spread (Fisher 1936). It uses the labels."""
-
-    method = "lda"
-
-    def __init__(self, n_components: int = 2, *, shrinkage: float | None = None) -> None:
-        self.n_components = n_components
-        self.shrinkage = shrinkage
-
-    def _fit(self, X: ArrayLike, y: Any) -> Fit:
-        if y is None:
-            raise InputError("LDA requires y to be passed, but the target y is None; give the labels.")
-        self.classes_, classes = np.unique(np.ravel(np.asarray(y)), return_inverse=True)
-        if len(classes) != len(np.asarray(X) if not sparse.issparse(X) else classes):
-            raise InputError("There are not as many labels as rows; give one for each row.")
-        return self._fit_method(X, classes=Stage(classes), validate=False)
-
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.target_tags.required = True
-        return tags

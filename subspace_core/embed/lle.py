@@ -5,7 +5,6 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from subspace_core.arrays import Array
-from subspace_core.embed.estimator import Embedding
 from subspace_core.embed.null_space import flattest_axes
 from subspace_core.embed.pieces import Piece, fit_by_pieces
 from subspace_core.result import Fit
@@ -45,14 +44,3 @@ def embed(X: Array, neighbors: Neighbors, count: int, ridge: float) -> Piece:
 
 def fit(points: Stage[Array], n_neighbors: int, n_components: int, ridge: float) -> Fit:
     return fit_by_pieces(points, n_neighbors, embed, n_components, ridge)
-
-
-class LocallyLinearEmbedding(Embedding):
-    """Keep the weights with which each point's neighbours rebuild it."""
-
-    method = "lle"
-
-    def __init__(self, n_neighbors: int = 10, n_components: int = 2, *, ridge: float = 1e-3) -> None:
-        self.n_neighbors = n_neighbors
-        self.n_components = n_components
-        self.ridge = ridge

@@ -1,17 +1,11 @@
 """Classical multidimensional scaling."""
 
 from functools import partial
-from typing import Any
 
-import numpy as np
-from numpy.typing import ArrayLike
-from sklearn.utils import Tags
-
-from subspace_core.arrays import Array, check_distances
+from subspace_core.arrays import Array
 from subspace_core.data.distinct import ALL_THE_SAME
 from subspace_core.embed import pca
 from subspace_core.embed.axes import padded, spectrum_notes
-from subspace_core.embed.estimator import Embedding
 from subspace_core.errors import InputError
 from subspace_core.result import Fit
 from subspace_core.solvers.kernel_axes import KernelAxes, distance_axes
@@ -40,27 +34,3 @@ def fit(points: Stage[Array], n_components: int, distances: Stage[Array] | None 
         notes=notes,
         details={"eigenvalues": axes.values},
     )
-
-
-class ClassicalMDS(Embedding):
-    """Coordinates whose inner products best match those that the distances imply (Torgerson 1952).
-
-    With `metric="precomputed"`, X holds distances, and `transform` takes distances to the fitted points.
-    """
-
-    method = "mds"
-
-    def __init__(self, n_components: int = 2, *, metric: str = "euclidean") -> None:
-        self.n_components = n_components
-        self.metric = metric
-
-    def _fit(self, X: ArrayLike, y: Any) -> Fit:
-        if self.metric not in ("euclidean", "precomputed"):
-            raise InputError(f"metric cannot be {self.metric!r}; give euclidean or precomputed.")
-        given = Stage(check_distances(np.asarray(X, float))) if self.metric == "precomputed" else None
-        return self._fit_method(X, distances=given)
-
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.pairwise = self.metric == "precomputed"
-        return tags

@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 
 from subspace_core.arrays import Array
-from subspace_core.embed.mvu import KernelLearner, unfold
+from subspace_core.embed.mvu import unfold
 from subspace_core.embed.pieces import Piece, fit_by_pieces
 from subspace_core.embed.unfolding import exact_unfolding, frame_of, low_rank_unfolding, rod_piece, solves_exactly
 from subspace_core.result import Fit
@@ -41,9 +41,3 @@ def embed(_: Array, neighbors: Neighbors, count: int, solver: str) -> Piece:
 
 def fit(points: Stage[Array], n_neighbors: int, n_components: int, solver: str) -> Fit:
     return fit_by_pieces(points, n_neighbors, embed, n_components, solver)
-
-
-class MinimumVolumeEmbedding(KernelLearner):
-    """Like MVU, but stretch only the axes that are shown and squeeze all others."""
-
-    method = "mve"

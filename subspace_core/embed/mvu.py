@@ -3,7 +3,6 @@
 import numpy as np
 
 from subspace_core.arrays import Array
-from subspace_core.embed.estimator import Embedding
 from subspace_core.embed.pieces import Piece, fit_by_pieces
 from subspace_core.embed.unfolding import (
     Frame,
@@ -32,18 +31,3 @@ def embed(_: Array, neighbors: Neighbors, count: int, solver: str) -> Piece:
 
 def fit(points: Stage[Array], n_neighbors: int, n_components: int, solver: str) -> Fit:
     return fit_by_pieces(points, n_neighbors, embed, n_components, solver)
-
-
-class KernelLearner(Embedding):
-    """`solver` is "exact" (the semidefinite program), "low-rank", or "auto", which is exact where that is quick."""
-
-    def __init__(self, n_neighbors: int = 6, n_components: int = 2, *, solver: str = "auto") -> None:
-        self.n_neighbors = n_neighbors
-        self.n_components = n_components
-        self.solver = solver
-
-
-class MaximumVarianceUnfolding(KernelLearner):
-    """Pull the points as far apart as can be, while each keeps its distance to its neighbours."""
-
-    method = "mvu"

@@ -2,14 +2,10 @@
 
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
-
-from numpy.typing import ArrayLike
 
 from subspace_core.arrays import Array
 from subspace_core.data.distinct import ALL_THE_SAME
-from subspace_core.embed.axes import padded, spectrum_notes
-from subspace_core.embed.estimator import Embedding, project
+from subspace_core.embed.axes import padded, project, spectrum_notes
 from subspace_core.errors import InputError
 from subspace_core.progress import report
 from subspace_core.result import Fit
@@ -45,22 +41,3 @@ def fit(points: Stage[Array], n_components: int) -> Fit:
         notes=spectrum_notes(shares, n_components),
         details={"variance_shares": shares, "loadings": axes, "mean": found.mean},
     )
-
-
-class PCA(Embedding):
-    """The orthogonal axes of most variance. Also fitted: `components_`, `mean_`, `explained_variance_ratio_`."""
-
-    method = "pca"
-
-    def __init__(self, n_components: int = 2) -> None:
-        self.n_components = n_components
-
-    def _fit(self, X: ArrayLike, y: Any) -> Fit:
-        fit = self._fit_method(X)
-        self.components_, self.mean_ = fit.details["loadings"], fit.details["mean"]
-        self.explained_variance_ratio_ = fit.details["variance_shares"][: self.n_components]
-        return fit
-
-    def inverse_transform(self, scores: ArrayLike) -> Array:
-        """Rebuild points from their components."""
-        return scores @ self.components_ + self.mean_

@@ -11,7 +11,6 @@ from scipy import sparse
 from scipy.spatial.distance import cdist
 
 from subspace_core.arrays import Array, Sparse
-from subspace_core.embed.mvu import KernelLearner
 from subspace_core.embed.pieces import Piece, fit_by_pieces
 from subspace_core.embed.unfolding import STAGE, Frame, frame_of, kernel_piece, solves_exactly
 from subspace_core.result import Fit
@@ -129,9 +128,3 @@ def embed(X: Array, neighbors: Neighbors, count: int, solver: str) -> Piece:
 
 def fit(points: Stage[Array], n_neighbors: int, n_components: int, solver: str) -> Fit:
     return fit_by_pieces(points, n_neighbors, embed, n_components, solver)
-
-
-class StructurePreservingEmbedding(KernelLearner):
-    """Place the points so that the neighbour graph can be read back from their distances."""
-
-    method = "spe"

@@ -9,7 +9,7 @@
 What was set aside stays flagged, unless it lies on one of several flats or like clusters.
 """
 
-from dataclasses import KW_ONLY, dataclass, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -17,9 +17,7 @@ from scipy.stats import rankdata
 from sklearn.ensemble import IsolationForest
 
 from subspace_core.arrays import Array, unit_rows
-from subspace_core.estimator import fields_as_parameters
 from subspace_core.outliers.assemble import by_difference, check_points, outlier_fit
-from subspace_core.outliers.estimator import OutlierDetector
 from subspace_core.outliers.local import ordinary_mean, others_near
 from subspace_core.outliers.pca import map_details
 from subspace_core.outliers.subspace import Subspace, fair_distances, fit_subspace, least_variance, robust_subspace
@@ -192,14 +190,3 @@ def fit(points: Stage[Array], rescale: bool, random_state: int, **flagging: Any)
         notes=(f"Every row was compared with a random {_SAMPLE:,}.",) * (len(scores) > _SAMPLE),
         **flagging,
     )
-
-
-@fields_as_parameters
-class AutoOutliers(OutlierDetector):
-    """Several measures of oddness against the ordinary rows, combined: subspace, neighbours, direction and density."""
-
-    method = "auto-outliers"
-
-    _: KW_ONLY
-    rescale: bool = True
-    random_state: int = 0

@@ -1,16 +1,14 @@
 """The reconstruction error of kernel PCA (Hoffmann 2007)."""
 
-from dataclasses import KW_ONLY, dataclass, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from subspace_core.arrays import Array
 from subspace_core.embed.kernel_pca import Kernel, median_square
-from subspace_core.estimator import fields_as_parameters
 from subspace_core.outliers.assemble import by_difference, check_points, outlier_fit
 from subspace_core.outliers.cutoff import sparseness_cutoff
-from subspace_core.outliers.estimator import OutlierDetector
 from subspace_core.outliers.local import ordinary_mean
 from subspace_core.outliers.subspace import robust_subspace
 from subspace_core.result import Fit
@@ -83,18 +81,3 @@ def fit(points: Stage[Array], width: float, n_components: int, random_state: int
         notes=(f"The axes were fitted to a random {_SAMPLE:,} of the points.",) * (len(X) > _SAMPLE),
         **flagging,
     )
-
-
-@fields_as_parameters
-class KernelPCAOutliers(OutlierDetector):
-    """The residual in the feature space of a Gaussian kernel, for data on a curved surface.
-
-    Hoffmann, "Kernel PCA for Novelty Detection", 2007.
-    """
-
-    method = "kernel-pca-outliers"
-
-    n_components: int = 30
-    width: float = 0.7
-    _: KW_ONLY
-    random_state: int = 0

@@ -1,13 +1,10 @@
 """Outliers from one robustly fitted subspace."""
 
-from dataclasses import KW_ONLY
 from typing import Any
 
 from subspace_core.arrays import Array
 from subspace_core.errors import InputError
-from subspace_core.estimator import fields_as_parameters
 from subspace_core.outliers.assemble import check_points, outlier_fit
-from subspace_core.outliers.estimator import OutlierDetector
 from subspace_core.outliers.subspace import Subspace, robust_subspace
 from subspace_core.result import Details, Fit
 from subspace_core.stages import Stage
@@ -35,17 +32,3 @@ def fit(points: Stage[Array], subspace_dim: int | None, random_state: int, **fla
         subspace_dim=len(model.axes),
         **flagging,
     )
-
-
-@fields_as_parameters
-class PCAOutliers(OutlierDetector):
-    """The distance from a robustly fitted subspace and the distance along it, combined as in probabilistic PCA.
-
-    Hubert, Rousseeuw and Vanden Branden, "ROBPCA: A New Approach to Robust Principal Component Analysis", 2005.
-    """
-
-    method = "pca-outliers"
-
-    subspace_dim: int | None = None
-    _: KW_ONLY
-    random_state: int = 0

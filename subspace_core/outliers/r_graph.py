@@ -8,10 +8,8 @@ from scipy import sparse
 from subspace_core.arrays import Array, Sparse, unit_rows
 from subspace_core.cluster import ensc
 from subspace_core.data.distinct import distinct_rows
-from subspace_core.estimator import fields_as_parameters
 from subspace_core.outliers.assemble import by_difference, check_points, outlier_fit
 from subspace_core.outliers.cutoff import sparseness_cutoff
-from subspace_core.outliers.estimator import OutlierRanking
 from subspace_core.progress import report
 from subspace_core.result import Fit, Reason
 from subspace_core.stages import Stage
@@ -53,17 +51,3 @@ def fit(points: Stage[Array], alpha: float, l1_ratio: float, n_steps: int, **fla
         notes=distinct.value.notes,
         **flagging,
     )
-
-
-@fields_as_parameters
-class RGraphOutliers(OutlierRanking):
-    """Points that a random walk on the elastic-net self-expression graph seldom visits.
-
-    You, Robinson and Vidal, "Provable Self-Representation Based Outlier Detection in a Union of Subspaces", 2017.
-    """
-
-    method = "r-graph"
-
-    alpha: float = 5
-    l1_ratio: float = 0.95
-    n_steps: int = 1000

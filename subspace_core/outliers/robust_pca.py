@@ -6,9 +6,7 @@ from typing import Any
 import numpy as np
 
 from subspace_core.arrays import Array
-from subspace_core.estimator import fields_as_parameters
 from subspace_core.outliers.assemble import by_difference, check_points, outlier_fit
-from subspace_core.outliers.estimator import OutlierRanking
 from subspace_core.progress import report
 from subspace_core.result import Fit
 from subspace_core.solvers.principal import principal_axes
@@ -63,17 +61,3 @@ def fit(points: Stage[Array], sparsity: float, **flagging: Any) -> Fit:
         {"low_rank": parts.low_rank, "corrupt": corrupt, "repaired": np.where(corrupt, parts.low_rank, X)}
     )
     return replace(found, notes=(f"Found {counted(int(corrupt.sum()), 'corrupt cell')}.",))
-
-
-@fields_as_parameters
-class RobustPCA(OutlierRanking):
-    """Split X into a low-rank matrix and a sparse one. A row's score is that of its worst cell.
-
-    `details_` holds `low_rank`, the mask `corrupt`, and `repaired`: X with those cells replaced.
-
-    Candès, Li, Ma and Wright, "Robust Principal Component Analysis?", 2011.
-    """
-
-    method = "robust-pca"
-
-    sparsity: float = 1.0

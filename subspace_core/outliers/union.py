@@ -1,6 +1,5 @@
 """Outliers from the nearest of several subspaces."""
 
-from dataclasses import KW_ONLY
 from functools import partial
 from typing import Any
 
@@ -10,9 +9,7 @@ from subspace_core.arrays import Array, homogeneous
 from subspace_core.cluster import mppca
 from subspace_core.cluster.counting import find_subspaces
 from subspace_core.errors import InputError
-from subspace_core.estimator import fields_as_parameters
 from subspace_core.outliers.assemble import outlier_fit
-from subspace_core.outliers.estimator import OutlierDetector
 from subspace_core.outliers.pca import check_dimension
 from subspace_core.outliers.subspace import Subspace, robust_subspace
 from subspace_core.result import Fit
@@ -82,15 +79,3 @@ def fit(
         notes=(note,),
         **flagging,
     )
-
-
-@fields_as_parameters
-class UnionOutliers(OutlierDetector):
-    """`PCAOutliers` against the nearest of several subspaces. It finds points that lie between them."""
-
-    method = "union-outliers"
-
-    n_clusters: int | None = None
-    subspace_dim: int | None = None
-    _: KW_ONLY
-    random_state: int = 0

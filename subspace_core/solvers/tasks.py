@@ -24,7 +24,7 @@ _FEW_ROWS = 5000  # their blocks are done before joblib has started
 _clients: list[Any] = []
 
 
-@contextmanager, suppress
+@contextmanager
 def on_cluster(scheduler: str) -> Iterator[None]:
     """Within this, all threads send sweeps, experiments and SSC's blocks to the Dask cluster at that address."""
     if not find_spec("distributed"):
@@ -64,7 +64,7 @@ def _same(value: T) -> T:
     return value
 
 
-@contextmanager, suppress
+@contextmanager
 def _workers(shared: Any, processes: bool) -> Iterator[tuple[Parallel, Callable[[], Any]]]:
     """Yield the pool, and what its tasks call to get `shared`."""
     if _clients:

@@ -8,24 +8,20 @@ Three rules choose:
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import KW_ONLY, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from subspace_core import limits
 from subspace_core.arrays import sample_rows
 from subspace_core.catalog import METHODS
 from subspace_core.cluster.auto import trials
 from subspace_core.cluster.auto.search import Search
-from subspace_core.cluster.estimator import Clustering
 from subspace_core.data import preparation
 from subspace_core.data.dataset import Dataset
 from subspace_core.errors import InputError
-from subspace_core.estimator import fields_as_parameters
-from subspace_core.result import Fit, Trial
-from subspace_core.runner import run
+from subspace_core.result import Trial
 
 Choice = tuple[tuple[Trial, ...], Trial, str]  # the ranking, the one taken, and why
 _OWN_METHODS = {"tracks": "motion", "video": "shots"}
@@ -85,28 +81,3 @@ def fit(
         leader = choice[1]
     ranking, chosen, why = _choice(contests, rank)
     return ranking, chosen, why + f" They were tried on {size:,} random rows." * (sample is not data)
-
-
-@fields_as_parameters
-class AutoClustering(Clustering):
-    """Try a portfolio of graphs and cuts, and keep the clearest. Columns are rescaled only if `kind` is "table".
-
-    Also fitted: `trials_`, the best first, each with the `recipe` that repeats it through `run`.
-    """
-
-    method = "auto-cluster"
-
-    n_clusters: int | None = None
-    _: KW_ONLY
-    kind: str | None = None
-    image_shape: tuple[int, int] | None = None
-    rank: int = 1
-    random_state: int = 0
-
-    def _fit_method(self, X: ArrayLike, **extra: Any) -> Fit:
-        data = Dataset(
-            self._points(X), kind=self.kind or "table", image_shape=self.image_shape, same_units=not self.kind
-        )
-        result = run(data, self.method, n_clusters=self.n_clusters, rank=self.rank, random_state=self.random_state)
-        self.notes_ = result.notes
-        return result
