@@ -6,20 +6,19 @@ The peer gets whichever of its solvers is fastest; one that is plainly too slow 
 import os
 import sys
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from sklearn import cluster, decomposition, discriminant_analysis, manifold
+from sklearn import manifold
 
 import subspace_core as sc
+from benchmarks.peers import contest
 from benchmarks.timing import fastest, peak_megabytes, table_head, table_row
 from subspace_core.arrays import Array
-
-Work = Callable[[Array, Array], Any]
 
 
 def datasets() -> Iterator[tuple[str, Array, Array]]:
@@ -30,64 +29,6 @@ def datasets() -> Iterator[tuple[str, Array, Array]]:
             sets["MNIST"] = sc.load(digits).subset(slice(rows))
         for title, data in sets.items():
             yield title, data.X.copy(), np.asarray(data.y)
-
-
-def fitting(make: Callable[..., Any], **options: Any) -> Work:
-    def work(X: Array, y: Array) -> Any:
-        model = make(**options)
-        return model.fit_predict(X) if "n_clusters" in options else model.fit_transform(X, y)
-
-    return work
-
-
-def solvers(make: Callable[..., Any], option: str, names: list[Any], **options: Any) -> dict[str, Work]:
-    return {str(name): fitting(make, **{option: name}, **options) for name in names}
-
-
-def contest(name: str, X: Array) -> tuple[Work, dict[str, Work]]:
-    graph: dict[str, Any] = {"n_neighbors": 10, "n_components": 2, "n_jobs": -1}
-    # On digits the sparse factorisation fills in, so a dense solver can win.
-    local = ["arpack"] if X.shape[1] == 3 else ["dense"] if len(X) > 2000 else ["arpack", "dense"]
-    spectral = ["arpack"] if X.shape[1] == 3 else ["lobpcg"] if len(X) > 2000 else ["arpack", "lobpcg"]
-    match name:
-        case "isomap":
-            return fitting(sc.Isomap), solvers(manifold.Isomap, "eigen_solver", ["arpack"], **graph)
-        case "lle" | "hessian-lle":
-            ours, variant = (sc.LocallyLinearEmbedding, "standard") if name == "lle" else (sc.HessianLLE, "hessian")
-            return fitting(ours), solvers(
-                manifold.LocallyLinearEmbedding, "eigen_solver", local, method=variant, **graph
-            )
-        case "kernel-pca":
-            kernel = {"n_components": 2, "kernel": "rbf", "gamma": 0.5 / X.var(axis=0).sum()}
-            return fitting(sc.KernelPCA, **kernel), solvers(
-                decomposition.KernelPCA, "eigen_solver", ["arpack", "randomized"], **kernel
-            )
-        case "mds":
-            peers = {"linear kernel PCA": fitting(decomposition.KernelPCA, n_components=2, eigen_solver="arpack")}
-            return fitting(sc.ClassicalMDS), peers | (
-                {"ClassicalMDS": fitting(manifold.ClassicalMDS)} if len(X) <= 2000 else {}
-            )
-        case "lda":
-            lda = discriminant_analysis.LinearDiscriminantAnalysis
-            return fitting(sc.LinearDiscriminantAnalysis), {
-                "svd": fitting(lda, n_components=2),
-                "eigen": fitting(lda, n_components=2, solver="eigen", shrinkage=1e-4),
-            }
-        case "laplacian-eigenmaps":
-            return fitting(sc.LaplacianEigenmaps), solvers(
-                manifold.SpectralEmbedding, "eigen_solver", spectral, **graph
-            )
-        case "spectral":
-            options = {"n_clusters": 10, "affinity": "nearest_neighbors", "n_jobs": -1}
-            return fitting(sc.SpectralClustering, n_clusters=10), solvers(
-                cluster.SpectralClustering, "eigen_solver", spectral, **options
-            )
-        case "pca":
-            return fitting(sc.PCA), solvers(
-                decomposition.PCA, "svd_solver", ["covariance_eigh", "arpack", "randomized"], n_components=2
-            )
-    Y = sc.PCA().fit_transform(X)
-    return lambda X, _: sc.trustworthiness(X, Y[: len(X)]), {"": lambda X, _: manifold.trustworthiness(X, Y)}
 
 
 def quality(X: Array, outcome: Any) -> str:

@@ -27,7 +27,7 @@ from subspace_core.result import Result
 _FOLLOW_THE_SELECTION = "Table", "Bases", "Cleaned", "Rebuilt"  # so a selection does not swap them for the inspector
 
 
-def _summary(page: str, result: Result) -> None:
+def _summary(page: str, result: Result, is_current: bool) -> None:
     tiles = "".join(
         f'<div class="measure" data-measure="{name}" title="{html.escape(MEASURES[name].help)}">'
         f"<span>{MEASURES[name].title}</span><b>{result.measures[name]:{MEASURES[name].format}}</b></div>"
@@ -35,7 +35,8 @@ def _summary(page: str, result: Result) -> None:
     )
     about = text.heading_html(result.data.name, panels.describe(result.data)) + text.notes_html(result.notes)
     lines = min(len(" ".join(result.notes)) // 105 + 1, 3)  # the style sheet takes their room from the views
-    st.html(f'<div class="summary lines-{lines}"><div>{about}</div><div class="measures">{tiles}</div></div>')
+    frame = f'class="summary lines-{lines}" data-method="{result.recipe["method"] * is_current}"'
+    st.html(f'<div {frame}><div>{about}</div><div class="measures">{tiles}</div></div>')
 
 
 def _views(page: str, result: Result) -> None:
@@ -96,7 +97,7 @@ def workbench(yields: str) -> None:
             if run.current and yields == "outliers":
                 outlier_panels.leave_out_button(run.result)
         with run.frame():
-            _summary(yields, run.result)
+            _summary(yields, run.result, run.current)
             diagnosis = st.container(
                 horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False, key="advice"
             )

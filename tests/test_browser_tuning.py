@@ -55,6 +55,19 @@ def test_rows_are_found_inspected_and_run_on_alone(browser, address, tmp_path):
     assert app.selected_counts() == {30} and len(pd.read_csv(app.download())) == 60
 
 
+def test_the_heatmap_sharpens_where_it_is_zoomed(browser, address):
+    app = App(browser, address)
+    box = app.view("side").locator(".nsewdrag").bounding_box()
+    app.page.mouse.move(box["x"] + 0.9 * box["width"], box["y"] + 0.9 * box["height"])
+    app.page.mouse.wheel(0, -600)
+    app.settle()
+    left, top, span = app.inside("side", "view.content.layout.meta.window")
+    assert span < 50 and min(left, top) > 240 and app.inside("side", "view.content.data[0].z.length") == span
+    app.page.mouse.click(box["x"] + 20, box["y"] + 0.5 * box["height"] / span)
+    app.settle()
+    expect(app.view("below")).to_contain_text(f"Row {app.inside('side', f'view.order[{top}]') + 1}")
+
+
 def test_runs_are_compared_and_a_swept_value_is_adopted(browser, address):
     app = App(browser, address)
     app.drag("Clusters", 3)

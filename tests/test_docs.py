@@ -16,6 +16,6 @@ def test_the_reference_follows_the_catalog():
     assert (ROOT / "docs/methods.md").read_text(encoding="utf-8") == reference(), "run: python -m docs.redraw"
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/tuning.md"])
 def test_the_examples_run(page):
     assert run_examples(page)

@@ -7,10 +7,14 @@ from hypothesis import strategies as st
 from scipy import sparse
 from scipy.sparse.csgraph import laplacian
 from scipy.spatial.distance import cdist
+from sklearn import metrics
+from sklearn.cluster import KMeans
 from threadpoolctl import threadpool_info
 
 from subspace_core.data.distinct import distinct_rows
+from subspace_core.measures.agreement import agreement
 from subspace_core.solvers.graphs import self_tuning_affinity
+from subspace_core.solvers.lloyd import best_kmeans
 from subspace_core.solvers.neighbors import nearest_neighbors
 from subspace_core.solvers.sparse_eigen import laplacian_spectrum
 from subspace_core.solvers.threads import serial_blas
@@ -70,3 +74,18 @@ def test_overlapping_jobs_leave_the_blas_limit_as_it_was():
     leave.set()
     thread.join()
     assert 1 in during and limits() == before
+
+
+@given(seeds, st.integers(1, 6), st.integers(1, 6))
+def test_agreement_is_scikit_learn_s(seed, class_count, cluster_count):
+    classes, labels = np.random.default_rng(seed).integers((class_count, cluster_count), size=(30, 2)).T
+    found = agreement(classes, labels)
+    assert found["ari"] == pytest.approx(metrics.adjusted_rand_score(classes, labels))
+    assert found["nmi"] == pytest.approx(metrics.normalized_mutual_info_score(classes, labels))
+
+
+@given(seeds, st.integers(2, 9), st.sampled_from([60, 5000]))
+def test_k_means_descends_as_scikit_learn_s_does(seed, count, rows):
+    X = normal(rows, 3, seed=seed)
+    theirs = KMeans(count, init=X[:count], n_init=1).fit(X).labels_
+    assert agreement(theirs, best_kmeans(X, count, 0, 0, start=X[:count]))["clustering_error"] < 0.01
