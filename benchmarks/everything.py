@@ -6,7 +6,6 @@ and the peers.
 
 import json
 import multiprocessing
-import resource
 import subprocess
 import sys
 import tempfile
@@ -23,7 +22,7 @@ import numpy as np
 from scipy import sparse
 
 import subspace_core as sc
-from benchmarks.timing import fastest, table_head, table_row
+from benchmarks.timing import fastest, own_peak_megabytes, table_head, table_row
 from subspace_core.catalog import sizing
 from subspace_core.catalog.method import Method
 from subspace_core.stages import CACHE
@@ -64,7 +63,7 @@ def through_python(name: str) -> tuple[dict[str, float], float]:
         if len(data) < 10_000 or sizing.seconds_for(method, *data.X.shape, {}) < _LONGEST:
             with suppress(sc.InputError):
                 times[title] = fastest(partial(run, data), budget=0.7)[0]
-    return times, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+    return times, own_peak_megabytes()
 
 
 def against_peer(name: str) -> str:

@@ -1,6 +1,7 @@
 """Each method's fastest peers. A solver that is plainly too slow for a size is not tried there."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -75,7 +76,8 @@ def contest(name: str, X: Array) -> tuple[Work, dict[str, Work]] | None:
         case "kmeans":
             return lambda X, _: best_kmeans(X, 4, 10, 0), {"": fitting(cluster.KMeans, n_clusters=4, n_init=10)}
         case "ssc":
-            return lambda X, _: sc.self_expression(unit_rows(X)), {"": lambda X, _: spams_lasso(unit_rows(X), 50)}
+            peer = spams_lasso(unit_rows(X), 50)[0]
+            return lambda X, _: sc.self_expression(unit_rows(X)), {"": lambda *_: peer()}
         case "pca-outliers":
             return lambda X, _: sc.PCAOutliers().fit(X), {"": lambda X, _: covariance.MinCovDet().fit(X)}
         case "auto-outliers":
@@ -86,12 +88,14 @@ def contest(name: str, X: Array) -> tuple[Work, dict[str, Work]] | None:
     return None
 
 
-def spams_lasso(X: Array, alpha: float) -> Any:
-    """The same problems as `self_expression` solves, with a prohibitive weight on the diagonal."""
+def spams_lasso(X: Array, alpha: float) -> tuple[Callable[[], Any], Array]:
+    """A call that solves the problems of `self_expression`, and their penalties. It is handed those for free."""
     import spams
 
-    products = np.abs(X @ X.T)
-    np.fill_diagonal(products, 0)
-    weights = np.asfortranarray(np.broadcast_to(products.max(axis=1) / alpha, products.shape))
-    np.fill_diagonal(weights, 1e10)
-    return spams.lassoWeighted(X.T, X.T, weights, lambda1=1.0, mode=spams.spams_wrap.PENALTY, numThreads=-1).T
+    weights = np.abs(X @ X.T)
+    np.fill_diagonal(weights, 0)
+    penalties = weights.max(axis=1) / alpha
+    weights[:] = penalties[:, None]
+    np.fill_diagonal(weights, 1e6)
+    atoms = np.asfortranarray(X.T)
+    return partial(spams.lassoWeighted, atoms, atoms, weights.T, lambda1=1.0, mode=2, numThreads=-1), penalties

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 import subspace_core as sc
+from benchmarks.peers import spams_lasso
 from benchmarks.timing import fastest, peak_megabytes, table_head, table_row
 from subspace_core.arrays import Array, Sparse, unit_rows
 from subspace_core.data.preparation import prepare
@@ -28,16 +29,8 @@ def objective(X: Array, C: Sparse, penalties: Array) -> float:
 
 
 def compare(title: str, X: Array) -> None:
-    import spams
-
-    # The peer is handed its penalties for free; ours are part of the time.
-    weights = np.abs(X @ X.T)
-    np.fill_diagonal(weights, 0)
-    penalties = weights.max(axis=1) / ALPHA
-    weights[:] = penalties[:, None]
-    np.fill_diagonal(weights, 1e6)
-    atoms = np.asfortranarray(X.T)
-    theirs, C = fastest(partial(spams.lassoWeighted, atoms, atoms, weights.T, lambda1=1.0, mode=2, numThreads=-1))
+    peer, penalties = spams_lasso(X, ALPHA)
+    theirs, C = fastest(peer)
     ours, D = fastest(partial(sc.self_expression, X, ALPHA))
     excess = objective(X, D, penalties) / objective(X, C.T, penalties) - 1
     table_row(

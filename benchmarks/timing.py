@@ -19,11 +19,15 @@ def fastest(work: Callable[[], Any], budget: float = 2.0) -> tuple[float, Any]:
     return min(times), outcome
 
 
-def _peak_after(work: Callable[..., Any], *arguments: Any) -> float:
+def own_peak_megabytes() -> float:
     import resource
 
-    work(*arguments)
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+
+
+def _peak_after(work: Callable[..., Any], *arguments: Any) -> float:
+    work(*arguments)
+    return own_peak_megabytes()
 
 
 def peak_megabytes(work: Callable[..., Any], *arguments: Any) -> float:

@@ -79,6 +79,12 @@ def homogeneous(X: Array, height: float = 1.0) -> Array:
     return np.c_[centred / typical_length(centred), np.full(len(X), height)]
 
 
+def row_blocks(rows: int, columns: int) -> list[slice]:
+    """Runs of rows that fit the processor's cache, for work that would otherwise make several large arrays."""
+    step = 2**16 // columns + 1
+    return [slice(start, start + step) for start in range(0, rows, step)]
+
+
 def sample_rows(count: int, most: int) -> Array:
     """At most `most` of `count` rows, at random but always the same, in order."""
     return np.sort(np.random.default_rng(0).permutation(count)[:most])

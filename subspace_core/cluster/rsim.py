@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from subspace_core.arrays import Array, typical_length, unit_rows
+from subspace_core.arrays import Array, row_blocks, typical_length, unit_rows
 from subspace_core.cluster.assemble import Grouping
-from subspace_core.cluster.dense_cut import dense_cut, leading_walks
+from subspace_core.cluster.dense_cut import best_attempt, dense_cut, leading_walks
 from subspace_core.cluster.flat_fit import flat_method
 from subspace_core.cluster.pilot import Shape
 from subspace_core.solvers.principal import span_coordinates
@@ -16,8 +16,11 @@ _MOST_RANKS = 16
 
 def shape_interaction(U: Array, power: float) -> Array:
     """The real part of (UUᵀ)^power, entry by entry, for rows at unit length."""
-    cosines = unit_rows(U) @ unit_rows(U).T
-    return np.abs(cosines) ** power * np.where(cosines < 0, max(np.cos(np.pi * power), 0), 1)
+    U, weights = unit_rows(U), np.empty((len(U), len(U)))
+    for rows in row_blocks(len(U), len(U)):
+        cosines = U[rows] @ U.T
+        weights[rows] = np.abs(cosines) ** power * np.where(cosines < 0, max(np.cos(np.pi * power), 0), 1)
+    return weights
 
 
 def group(X: Array, shape: Shape, power: float) -> Grouping:
@@ -27,11 +30,12 @@ def group(X: Array, shape: Shape, power: float) -> Grouping:
     def attempt(rank: int) -> tuple[float, Grouping]:
         weights = shape_interaction(U[:, :rank], power)
         labels, values = dense_cut(weights, shape.count, _OFFSET), leading_walks(weights, shape.count + 1)[0]
-        cut = weights[labels[:, None] != labels].sum() + 1e-12
+        members = labels[:, None] == np.arange(shape.count)
+        cut = (weights @ members.astype(float))[~members].sum() + 1e-12
         score = cut / max(values[-2] - values[-1], 1e-15) if len(np.unique(labels)) == shape.count else np.inf
         return score, Grouping(labels, weights, (f"Rank {rank} gave the clearest cut.",))
 
-    return min(map(attempt, ranks), key=lambda outcome: outcome[0])[1]
+    return best_attempt(attempt, ranks.tolist())[1]
 
 
 fit = flat_method(group)

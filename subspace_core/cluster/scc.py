@@ -5,7 +5,7 @@ from scipy.spatial.distance import cdist
 
 from subspace_core.arrays import Array
 from subspace_core.cluster.assemble import Grouping
-from subspace_core.cluster.dense_cut import dense_cut
+from subspace_core.cluster.dense_cut import best_attempt, dense_cut
 from subspace_core.cluster.flat_fit import fitting_error, flat_method
 from subspace_core.cluster.pilot import Shape
 from subspace_core.errors import InputError
@@ -51,7 +51,7 @@ def _round(X: Array, shape: Shape, pools: list[Array], rng: np.random.Generator)
         labels = dense_cut(weights, shape.count)
         return fitting_error(X, labels, shape), Grouping(labels, weights)
 
-    return min(map(attempt, widths), key=lambda outcome: outcome[0])
+    return best_attempt(attempt, widths.tolist())
 
 
 def group(X: Array, shape: Shape, random_state: int) -> Grouping:

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from subspace_core.arrays import Array, unit_rows
+from subspace_core.arrays import Array, row_blocks, unit_rows
 from subspace_core.cluster.assemble import Grouping
-from subspace_core.cluster.dense_cut import dense_cut
+from subspace_core.cluster.dense_cut import best_attempt, dense_cut
 from subspace_core.cluster.flat_fit import fit_flat, fitting_error, flat_method
 from subspace_core.cluster.pilot import Shape
 from subspace_core.progress import report
@@ -41,13 +41,17 @@ def group(X: Array, shape: Shape) -> Grouping:
     ]
     squares = np.array([fit_flat(X[rows], shape.dim, shape.affine).squares(X) for rows in patches])
     noise = np.array([own[rows].mean() for own, rows in zip(squares, patches, strict=True)])[:, None] + 1e-14
-    apart = np.sqrt(squares * squares.T) / (2 * noise)
+    apart = np.sqrt(squares * squares.T)
+    del squares
 
-    def attempt(width: float) -> Grouping:
-        half = np.exp(-np.minimum(apart / width**2, 200))
-        return Grouping(dense_cut(half + half.T, shape.count), half + half.T)
+    def attempt(width: float) -> tuple[float, Grouping]:
+        rates, weights = 1 / (2 * noise * width**2), np.empty_like(apart)
+        for rows in row_blocks(*apart.shape):
+            weights[rows] = sum(np.exp(-np.minimum(apart[rows] * rate, 200)) for rate in (rates[rows], rates.T))
+        labels = dense_cut(weights, shape.count)
+        return fitting_error(X, labels, shape), Grouping(labels, weights)
 
-    return min(map(attempt, _WIDTHS), key=lambda found: fitting_error(X, found.labels, shape))
+    return best_attempt(attempt, _WIDTHS.tolist())[1]
 
 
 fit = flat_method(group)

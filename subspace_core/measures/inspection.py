@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from subspace_core.arrays import Array
+from subspace_core.arrays import Array, row_blocks
 from subspace_core.data.dataset import Dataset
 from subspace_core.result import Result
 from subspace_core.solvers.lasso import rebuild_row
@@ -44,8 +44,7 @@ def company_of(result: Result, row: int, count: int) -> Company:
     if result.data.kind == "distances" and result.used["prepare"] == "none":
         distances = result.data.X[row].copy()
     else:
-        parts = np.array_split(X, X.size // 2**20 + 1)  # so that large data is not copied whole
-        distances = np.concatenate([np.linalg.norm(part - X[row], axis=1) for part in parts])
+        distances = np.concatenate([np.linalg.norm(X[part] - X[row], axis=1) for part in row_blocks(*X.shape)])
     distances[row] = np.inf
     nearest = np.argsort(distances, kind="stable")[: min(count, len(X) - 1)]
     return Company(source or "lasso", rows[order], weights[order], nearest, distances[nearest])

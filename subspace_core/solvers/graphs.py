@@ -27,7 +27,9 @@ def sparse_graph(weights: Array) -> Sparse:
     """A dense matrix without its diagonal and its negligible entries, which would hide that a graph is in pieces."""
     sizes = np.abs(weights)
     np.fill_diagonal(sizes, 0)
-    return sparse.csr_array(np.where(sizes > _FAINT * sizes.max(), weights, 0.0))
+    kept = sizes > _FAINT * sizes.max()
+    columns = np.broadcast_to(np.arange(len(kept), dtype=np.int32), kept.shape)[kept]
+    return sparse.csr_array((weights[kept], columns, np.r_[0, kept.sum(axis=1).cumsum()].astype(np.int32)), kept.shape)
 
 
 def representation_affinity(representation: Sparse, kept_weight: float = 1.0) -> Sparse:

@@ -3,8 +3,8 @@
 import numpy as np
 from scipy import sparse
 
-from subspace_core.arrays import Array
-from subspace_core.progress import report, within
+from subspace_core.arrays import Array, row_blocks
+from subspace_core.progress import report
 from subspace_core.solvers.threads import map_blocks, serial_blas
 
 _STAGE = "Grouping the points"
@@ -37,14 +37,10 @@ def _seeds(X: Array, norms: Array, count: int, generator: np.random.RandomState)
 
 
 def _assign(X: Array, centres: Array) -> Array:
-    halves = np.einsum("ij,ij->i", centres, centres) / 2
-
-    def nearest(start: int, stop: int) -> Array:
-        products = X[start:stop] @ centres.T
-        products -= halves
-        return products.argmax(axis=1)
-
-    return np.concatenate(map_blocks(nearest, len(X), 2**19 // (X.shape[1] + len(centres)) + 64, _STAGE))
+    report(_STAGE)
+    halves, across = np.einsum("ij,ij->i", centres, centres) / 2, centres.T.copy()
+    blocks = row_blocks(len(X), 2 * len(centres))
+    return np.concatenate([(X[rows] @ across - halves).argmax(axis=1) for rows in blocks])
 
 
 def _sums(X: Array, labels: Array, count: int) -> Array:
@@ -79,9 +75,13 @@ def best_kmeans(X: Array, n_clusters: int, restarts: int, random_state: int, sta
     X = X - mean
     norms = np.einsum("ij,ij->i", X, X)
     least_shift = _TOLERANCE * norms.mean() / X.shape[1]
-    fits = [] if start is None else [_descend(X, start - mean, least_shift)]
-    for done in range(restarts):
-        with within(_STAGE, done / restarts):
-            fits.append(_descend(X, _seeds(X, norms, n_clusters, generator), least_shift))
+    starts = [] if start is None else [start - mean]
+    starts += [_seeds(X, norms, n_clusters, generator) for _ in range(restarts)]
+
+    def descend(first: int, stop: int) -> list[tuple[Array, float]]:
+        return [_descend(X, centres, least_shift) for centres in starts[first:stop]]
+
+    each = 1 if X.size > 30_000 else len(starts)  # on small data, waking threads takes longer than the work
+    fits = [fit for block in map_blocks(descend, len(starts), each, _STAGE) for fit in block]
     most = max(explained for _, explained in fits)
     return in_order_of_appearance(next(labels for labels, explained in fits if explained >= most * (1 - 1e-11)))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,7 @@ from scipy import linalg, sparse
 from scipy.sparse.csgraph import connected_components, reverse_cuthill_mckee
 from scipy.sparse.linalg import ArpackNoConvergence, LinearOperator, eigsh, splu
 
-from subspace_core.arrays import Array, Sparse
+from subspace_core.arrays import Array, Matrix, Sparse
 from subspace_core.errors import InputError
 from subspace_core.progress import report
 from subspace_core.solvers.principal import leading_signs
@@ -81,6 +82,12 @@ def _lanczos(size: int, apply: Solver, count: int, **options: Any) -> tuple[Arra
     return eigsh(_reporting(size, apply), count, which="LA", rng=0, **options)
 
 
+def _flipped_product(matrix: Matrix, ceiling: float, vector: Array) -> Array:
+    if isinstance(matrix, np.ndarray):  # the symmetric product reads only half of it
+        return linalg.blas.dsymv(-1.0, matrix.T, vector, ceiling, vector)
+    return ceiling * vector - matrix @ vector
+
+
 def _bottom(matrix: Sparse, count: int, stiff: bool, tolerance: float) -> tuple[Array, Array]:
     size = matrix.shape[0]
     if size <= max(300, 4 * count) or (size <= 1000 and matrix.nnz > size * size / 8):
@@ -88,12 +95,13 @@ def _bottom(matrix: Sparse, count: int, stiff: bool, tolerance: float) -> tuple[
             return linalg.eigh(matrix.toarray(), subset_by_index=(0, count - 1), check_finite=False)
     ceiling = abs(matrix).sum(axis=1).max()
     shift = (1e-13 if stiff else 1e-10) * ceiling  # the matrix itself is singular
-    if not (solve := factorize(matrix, shift, stiff)):
-        flipped = (ceiling * sparse.eye_array(size) - matrix).tocsr()
+    is_full = matrix.nnz > size * size / 2
+    if is_full or not (solve := factorize(matrix, shift, stiff)):
+        flipped = partial(_flipped_product, matrix.toarray() if is_full else matrix, ceiling)
         try:
             restarts = min(size // 100, 150) if stiff else None
             tops, vectors = _lanczos(
-                size, flipped.dot, count, tol=tolerance, ncv=min(size, max(2 * count + 1, 30)), maxiter=restarts
+                size, flipped, count, tol=tolerance, ncv=min(size, max(2 * count + 1, 30)), maxiter=restarts
             )
             return ceiling - tops, vectors
         except ArpackNoConvergence:
@@ -121,14 +129,17 @@ def laplacian_spectrum(affinity: Sparse, count: int) -> Spectrum:
     degrees = affinity.sum(axis=1)
     pieces = np.where(degrees > 0, pieces_by_size(affinity), -1)
     piece_count = pieces.max() + 1
-    scale = sparse.diags_array(1 / np.sqrt(np.where(degrees > 0, degrees, 1.0)))
-    laplacian = (sparse.eye_array(len(degrees)) - scale @ affinity @ scale).tocsr()
+    scale = 1 / np.sqrt(np.where(degrees > 0, degrees, 1.0))
+    scaled = np.repeat(scale, np.diff(affinity.indptr)) * affinity.data * scale[affinity.indices]
+    walk = sparse.csr_array((scaled, affinity.indices, affinity.indptr), affinity.shape)
+    laplacian = sparse.eye_array(len(degrees), format="csr") - walk
     pairs = []
     for piece in range(min(piece_count, count)):
         rows = np.flatnonzero(pieces == piece)
         pairs.append((0.0, rows, np.sqrt(degrees[rows] / degrees[rows].sum())))
         if count > piece_count:
-            values, vectors = bottom_eigenpairs(laplacian[rows][:, rows], count - piece_count + 1, tolerance=1e-6)
+            own = laplacian if len(rows) == len(degrees) else laplacian[rows][:, rows]
+            values, vectors = bottom_eigenpairs(own, count - piece_count + 1, tolerance=1e-6)
             pairs += [(max(values[a], 1e-16), rows, vectors[:, a]) for a in range(1, len(values))]
     pairs = sorted(pairs, key=lambda pair: pair[0])[:count]
     vectors = np.zeros((len(degrees), len(pairs)))
