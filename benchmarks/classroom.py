@@ -26,10 +26,10 @@ _SERVER = """
 import hashlib, sys
 from subspace_app.command import main
 from subspace_core.solvers import sparse_forms
-solve = sparse_forms.lasso_rows
+solve, path = sparse_forms.lasso_rows, sys.argv[1]
 def noted(X, alpha, guess):
     found = solve(X, alpha, guess)
-    with open(sys.argv[1], "a") as log:
+    with open(path, "a") as log:
         print(hashlib.sha256(X).hexdigest(), alpha, file=log)
     return found
 sparse_forms.lasso_rows = noted

@@ -8,9 +8,9 @@ import streamlit as st
 
 from subspace_app import controls, sources, state
 from subspace_core import InputError
-from subspace_core.catalog import checked_recipe
 from subspace_core.data.dataset import Dataset
 from subspace_core.data.readers.failures import parsing
+from subspace_core.data.settings import checked_recipe
 from subspace_core.export.recipes import Recipe, kept_rows
 
 _LONGEST = 6000  # servers refuse addresses from about 8,000 characters

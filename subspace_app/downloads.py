@@ -7,6 +7,7 @@ import numpy as np
 import streamlit as st
 
 from subspace_app import state
+from subspace_core.arrays import Array
 from subspace_core.data.preparation import can_undo
 from subspace_core.data.readers.workspace import SUFFIX, Workspace, workspace_bytes
 from subspace_core.export.formats import content_of
@@ -17,12 +18,11 @@ _MENDED = {"completed": "Data with its gaps filled", "repaired": "Data with its 
 _OTHERS = {".html": "Report (HTML)", ".py": "Python script", ".json": "Recipe (JSON)"}
 
 
-def _workspace() -> Workspace:
-    session = state.session()
+def _workspace(session: state.Session, selection: Array) -> bytes:
     index, seen = session.kept.meta.index, session.data.meta.index
     left_out = None if session.ordinary is None else ~index.isin(session.ordinary.meta.index)
-    chosen = seen if session.focused and not len(state.selection()) else seen[state.selection()]
-    return Workspace(session.kept, dict(session.recipes), np.flatnonzero(index.isin(chosen)), left_out)
+    chosen = seen if session.focused and not len(selection) else seen[selection]
+    return workspace_bytes(Workspace(session.kept, session.recipes, np.flatnonzero(index.isin(chosen)), left_out))
 
 
 def buttons(result: Result) -> None:
@@ -49,5 +49,8 @@ def buttons(result: Result) -> None:
         for suffix, title in (_OTHERS | ({} if result.affinity is None else {".npz": "Affinity (sparse NPZ)"})).items():
             button(title, partial(content_of, result, suffix), name + suffix)
         button(
-            "Workspace", partial(workspace_bytes, _workspace()), f"workspace{SUFFIX}", help="Upload it to go on later."
+            "Workspace",
+            partial(_workspace, state.session(), rows),
+            f"workspace{SUFFIX}",
+            help="Upload it to go on later.",
         )

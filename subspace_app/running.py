@@ -20,7 +20,6 @@ from subspace_core.result import Result
 T = TypeVar("T")
 _QUIET = 0.4  # seconds. A run that ends sooner shows no progress bar, which would only flicker.
 _ASK_FIRST = 60
-_HEAVY, _HEAVY_CELLS = 20, 20_000_000  # seconds or cells beyond which runs take turns
 _WORTH_A_PREVIEW = 0.7  # seconds. A run that ends sooner shows no best answer so far.
 _DRAWING = 0.5
 
@@ -109,6 +108,12 @@ def quietly(request: str, work: Callable[[Listener], T]) -> T:
     return finished(request, work, wait_for, False).future.result()
 
 
+def _is_heavy(seconds: float) -> bool:
+    """Whether a run takes so much time or memory that it must wait its turn."""
+    data = state.dataset()
+    return seconds > 20 or data.X.size > 20_000_000 or (seconds > 2 and len(data) > 3000)
+
+
 def outcome_of(slot: str, settings: object, work: Callable[[Listener], T], estimate: Callable[[], float]) -> Run[T]:
     """Return the newest outcome in `slot`. `settings` must name all that `work` reads, besides the open data."""
     session, data = state.session(), state.dataset()
@@ -133,7 +138,7 @@ def outcome_of(slot: str, settings: object, work: Callable[[Listener], T], estim
             return Run(result)
         # A result carries its dataset's name and notes, which must not reach another user with the same numbers.
         key = request, data.name, data.notes, repr(data.origin)
-        if not (job := finished(key, work, wait_for, seconds > _HEAVY or data.X.size > _HEAVY_CELLS)).future.done():
+        if not (job := finished(key, work, wait_for, _is_heavy(seconds))).future.done():
             return _so_far(slot, job, seconds, request, status)
         session.memory["result", slot] = request, job.future.result()
     except sc.InputError as error:

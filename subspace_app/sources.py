@@ -8,16 +8,19 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 import subspace_core as sc
 from subspace_core.data.dataset import Dataset
 from subspace_core.data.readers import SUFFIXES, parts_of, read_files
 from subspace_core.data.readers.collections import IMAGES, is_metadata
 from subspace_core.data.readers.workspace import SUFFIX, Workspace, read_workspace
 from subspace_core.data.samples import SAMPLES
-from subspace_core.parameters import Parameter
+from subspace_core.parameters import Parameter, resolve
 
 MOST_FILES = 120
 _UNKNOWN_SIZE = -1
+_MOST_GENERATED = 30_000_000
 
 
 @dataclass(frozen=True)
@@ -33,10 +36,18 @@ class Source:
     method: str = ""  # what the data was made to show, in place of a page's default
 
 
+def _generate(name: str, **given: Any) -> Dataset:
+    values = resolve(name, sc.GENERATORS[name].parameters, given)
+    rows = np.resize(values.get("n_points", 0), values.get("n_subspaces", 1)).sum() / (1 - values.get("outliers", 0))
+    if rows * values.get("ambient_dim", 3) > _MOST_GENERATED:
+        raise sc.InputError(f"The app generates at most {_MOST_GENERATED:,} cells; ask for fewer points or dimensions.")
+    return sc.generate(name, **given)
+
+
 def generator_source(name: str) -> Source:
     generator = sc.GENERATORS[name]
     return Source(
-        name, generator.title, generator.idea, partial(sc.generate, name), generator.parameters, method=generator.method
+        name, generator.title, generator.idea, partial(_generate, name), generator.parameters, method=generator.method
     )
 
 

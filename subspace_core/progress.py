@@ -1,5 +1,6 @@
 """Progress reports, which are also the moments at which a run can be cancelled."""
 
+import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
@@ -16,6 +17,7 @@ class Progress:
     best: Any = None  # a Result, or a Sweep, in the reports that bring a better answer than any before
 
 
+_SLICE = 0.05  # seconds
 Listener = Callable[[Progress], object]
 _listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
 
@@ -44,6 +46,22 @@ def within(stage: str, fraction: float) -> AbstractContextManager[None]:
     """Report the many short stages inside as this one."""
     outer = _listener.get()
     return listening(outer and (lambda _: outer(Progress(stage, fraction))))
+
+
+class Pace:
+    """Cuts work whose cost for each item is not known into slices short enough to cancel between."""
+
+    def __init__(self, stage: str) -> None:
+        self.stage, self.step = stage, 8
+
+    def slices(self, count: int) -> Iterator[slice]:
+        start = 0
+        while start < count:
+            report(self.stage)
+            began, stop = time.monotonic(), min(start + self.step, count)
+            yield slice(start, stop)
+            self.step = int(min((stop - start) * _SLICE / (time.monotonic() - began + 1e-4), 4096)) + 1
+            start = stop
 
 
 def is_listening() -> bool:

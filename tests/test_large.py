@@ -12,6 +12,7 @@ from scipy import sparse
 
 import subspace_core as sc
 from subspace_app.command import main
+from subspace_app.sources import generator_source
 from subspace_core import limits
 from subspace_core.arrays import sample_rows
 from subspace_core.figures.heatmap import affinity_heatmap
@@ -159,3 +160,8 @@ def test_the_command_takes_a_scheduler(cluster, capsys):
     assert "smce, sparsity 10" in capsys.readouterr().out
     assert main(["reproduce", "smce", "--scheduler", "nonsense://x"]) == 2
     assert "No Dask scheduler" in capsys.readouterr().err
+
+
+def test_the_app_refuses_to_generate_what_would_exhaust_the_memory():
+    with pytest.raises(sc.InputError, match="at most 30,000,000 cells"):
+        generator_source("subspaces").open(n_points=200_000, ambient_dim=100)

@@ -30,15 +30,3 @@ def describe_recipe(recipe: Mapping[str, Any], kind: str) -> str:
         if (value := recipe.get(p.name, p.default_for(kind))) != p.default_for(kind)
     ]
     return ", ".join([method.title, *changed, *[recipe["prepare"]] * (recipe["prepare"] != "auto")])
-
-
-def checked_recipe(recipe: Mapping[str, Any], kind: str, yields: str | None = None) -> dict[str, Any]:
-    """A recipe from a file or an address, with a checked value for every parameter."""
-    from subspace_core.data.preparation import parse  # slow to import
-
-    method, prepare = find_method(recipe["method"]), str(recipe.get("prepare", "auto"))
-    if yields and yields not in method.yields:
-        raise InputError(f"{method.id} gives no {yields}; choose another method.")
-    parse(prepare)
-    given = {name: value for name, value in recipe.items() if name not in ("method", "prepare")}
-    return {"method": method.id, "prepare": prepare} | resolve(method.id, method.parameters, given, kind)

@@ -17,11 +17,11 @@ def graph(X: Stage[Array], n_neighbors: int) -> Graph:
 
 def _fit(points: Stage[Array], n_clusters: int | None, n_neighbors: int, cut: str, random_state: int) -> Fit:
     distinct, X = distinct_points(points, n_clusters)
-    neighbors, notes = neighbors_of(X, n_neighbors)
-    affinity = neighbors.then(self_tuning_affinity)
+    linked, notes = graph(X, n_neighbors), neighbors_of(X, n_neighbors)[1]
+    affinity = linked.affinity
     spectrum = spectrum_for(affinity, n_clusters)
     count = n_clusters or estimate_cluster_count(spectrum.value)
-    clusters = partition(Graph(X, affinity, gaps_between), count, cut, random_state)
+    clusters = partition(linked, count, cut, random_state)
     labels = clusters.part("labels")
     found = cluster_fit(distinct, labels.value, X.then(fit_flats, labels, True).value, axes=3)
     return with_graph(found, distinct, affinity.value, spectrum.value, notes + clusters.value.notes)

@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from subspace_core.catalog import checked_recipe
 from subspace_core.data.dataset import Dataset
 from subspace_core.data.options import Options
 from subspace_core.data.readers.failures import parsing
+from subspace_core.data.settings import checked_recipe
 from subspace_core.errors import InputError
 from subspace_core.result import Result
 

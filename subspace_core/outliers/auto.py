@@ -19,23 +19,18 @@ from sklearn.ensemble import IsolationForest
 from subspace_core.arrays import Array, unit_rows
 from subspace_core.outliers.assemble import by_difference, check_points, outlier_fit
 from subspace_core.outliers.local import ordinary_mean, others_near
+from subspace_core.outliers.other_flats import FAR, other_flats
 from subspace_core.outliers.pca import map_details
 from subspace_core.outliers.subspace import Subspace, fair_distances, fit_subspace, least_variance, robust_subspace
-from subspace_core.outliers.union import least_score, plain_union
+from subspace_core.outliers.union import least_score
 from subspace_core.result import Fit, Reason
-from subspace_core.solvers.neighbors import nearest_neighbors
-from subspace_core.solvers.sparse_eigen import pieces_by_size
 from subspace_core.solvers.threads import serial_blas
 from subspace_core.stages import Stage
 
 _SAMPLE = 5000
 _CORE = 0.5
-_FAR = 1.25  # on the robust subspace's score
 _FITTING = 0.8
 _LONELY = 3.0  # times the median distance to the neighbours
-_SUSPICIOUS = 0.08  # so many rows far from one subspace may lie on another
-_SEARCHED = 800
-_UNION_COVER = 0.6
 _NEIGHBORS, _PATCH = 10, 20
 _REACH = 7.5  # the cut-off is this many times as far above the median as the 70th percentile is
 _BINS = 10
@@ -85,7 +80,7 @@ class Model:
 
     def score(self, X: Array, distances: Array | None = None) -> Array:
         distances = self.distances(X) if distances is None else distances
-        far, own = distances[:, -1] / _FAR, self.combined(distances)
+        far, own = distances[:, -1] / FAR, self.combined(distances)
         # The fringe of a cloud is odd beside the core, but no outlier if it fits the whole and has company.
         fringe = (distances[:, -1] < _FITTING) & (distances[:, -2] < _LONELY * self.middles[-2])
         own = np.where(fringe, own / (1 + own**8) ** 0.125, np.minimum(own, 1 + np.log(np.maximum(own, 1))))
@@ -119,30 +114,6 @@ def _tamed(X: Array) -> Array:
     return np.where(high > low, np.clip(X, low - (high - low), high + (high - low)), X)
 
 
-def _like_clusters(pieces: Array, gaps: Array) -> list[Array]:
-    """Large, separate groups that are about equally dense are clusters, if there are three, or two of fair size."""
-    large = [rows for piece in range(min(pieces.max() + 1, 12)) if (rows := pieces == piece).mean() >= _SUSPICIOUS]
-    alike = [rows for rows in large if np.median(gaps[rows]) > np.median(gaps[large[0]]) / 2]
-    return alike if len(alike) > 2 or (len(alike) == 2 and alike[1].mean() > 0.22) else []
-
-
-def _other_flats(robust: Subspace, X: Array, seed: int) -> tuple[Subspace, ...]:
-    coded = np.median([len(np.unique(column)) for column in X[:200].T]) < 10  # categories make flats of their own
-    X = X[:_SEARCHED]
-    far = robust.score(X) > _FAR
-    if coded or far.mean() < _SUSPICIOUS or far.all():
-        return ()
-    near = nearest_neighbors(X, min(_NEIGHBORS, len(X) - 1))
-    gaps = near.distances[:, :3].mean(axis=1)
-    if clusters := _like_clusters(pieces_by_size(near.graph(np.ones(near.indices.shape))), gaps):
-        return tuple(robust_subspace(X[rows], None, seed) for rows in clusters)
-    # The search is slow, so first see whether some far rows lie as densely as the others, and about as widely.
-    dense = far & (gaps < 1.6 * np.median(gaps[~far]))
-    if dense.mean() < _SUSPICIOUS / 2 or X[dense].var(axis=0).sum() < 0.15 * X[~far].var(axis=0).sum():
-        return ()
-    return tuple(robust_subspace(X[rows], dim, seed) for rows, dim in plain_union(X, _UNION_COVER))
-
-
 @serial_blas()
 def learn(X: Array, rescale: bool, seed: int) -> tuple[Model, Array]:
     """Return the model, and the scores of X."""
@@ -151,9 +122,9 @@ def learn(X: Array, rescale: bool, seed: int) -> tuple[Model, Array]:
     sample, tame, ones = X[rows], _tamed(X[rows]), np.ones(X.shape[1])
     varies, unit = np.ptp(tame, axis=0) > 1e-14 * np.abs(tame).max(axis=0), np.abs(X).max()
     robust = robust_subspace(sample, None, seed)
-    union = _other_flats(robust, sample, seed)
+    union = other_flats(robust, sample, seed)
     far = least_score((robust, *union), sample)
-    far = far > max(_FAR, np.quantile(far, 0.7))
+    far = far > max(FAR, np.quantile(far, 0.7))
     rarity = np.where(far, np.inf, rankdata(_rarity(tame, rng)) + rankdata(_isolation(tame, seed)))
     chosen = np.isin(np.arange(len(rows)), np.argsort(rarity, kind="stable")[: int(np.ceil(_CORE * (~far).sum()))])
     scale = np.maximum(sample[chosen].std(axis=0), _LEAST_SCALE * np.where(varies, tame.std(axis=0), unit))

@@ -12,6 +12,7 @@ import numpy as np
 from subspace_core.arrays import Array
 from subspace_core.solvers.kernels import dot, dot_rows, inner, subtract_rows
 
+STAGE = "Rebuilding each point from the others"
 TOLERANCE = 1e-9  # a smaller violation, relative to the penalty, counts as none
 TIE = 1e-7  # an unused atom this near its penalty could stand in for a used one
 FORBIDDEN = 1e150  # a penalty that keeps an atom out

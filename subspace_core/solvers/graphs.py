@@ -7,6 +7,7 @@ from scipy import sparse
 from scipy.cluster.hierarchy import DisjointSet
 
 from subspace_core.arrays import Array, Sparse, either_way
+from subspace_core.progress import report
 from subspace_core.solvers.neighbors import Neighbors, nearest_to
 
 _SCALE_NEIGHBOR = 7  # Zelnik-Manor and Perona's choice
@@ -25,6 +26,7 @@ def _heaviest(sizes: Sparse, kept_weight: float) -> Sparse:
 
 def sparse_graph(weights: Array) -> Sparse:
     """A dense matrix without its diagonal and its negligible entries, which would hide that a graph is in pieces."""
+    report("Linking the points")
     sizes = np.abs(weights)
     np.fill_diagonal(sizes, 0)
     kept = sizes > _FAINT * sizes.max()

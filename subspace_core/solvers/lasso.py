@@ -9,11 +9,11 @@ from scipy import sparse
 from subspace_core.arrays import Array, Sparse, complete_matrix
 from subspace_core.parameters import ALPHA
 from subspace_core.solvers import lasso_gram, lasso_scan
+from subspace_core.solvers.active_set import STAGE
 from subspace_core.solvers.kernels import is_interpreting
 from subspace_core.solvers.tasks import spread_blocks
 from subspace_core.solvers.threads import map_blocks, serial_blas
 
-STAGE = "Rebuilding each point from the others"
 _LARGEST_GRAM = 5000  # points; 200 MB
 
 
@@ -47,8 +47,7 @@ def _scan(points: Array, atoms: int, first: int, alpha: float, guess: Sparse | N
     """Rebuild the points from row `first` on, out of the leading `atoms` rows."""
     with serial_blas():  # idle BLAS threads spin for a while, on the cores that the blocks are about to need
         work = partial(_shifted_block, lasso_scan.principal_sketch(points, atoms, alpha), alpha, guess, first)
-        size = 128 if atoms <= 50_000 and points.shape[1] <= 200 else 64  # small blocks keep long runs quick to cancel
-        return sparse.vstack(spread_blocks(work, len(points) - first, size, STAGE), "csr")
+        return sparse.vstack(spread_blocks(work, len(points) - first, 128, STAGE), "csr")
 
 
 def lasso_on_leading(points: Array, atoms: int, alpha: float) -> Sparse:

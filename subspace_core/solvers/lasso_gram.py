@@ -4,7 +4,8 @@ import numpy as np
 from scipy import sparse
 
 from subspace_core.arrays import Array, Sparse
-from subspace_core.solvers.active_set import FORBIDDEN, TIE, Problem, new_problem, solve
+from subspace_core.progress import Pace
+from subspace_core.solvers.active_set import FORBIDDEN, STAGE, TIE, Problem, new_problem, solve
 from subspace_core.solvers.kernels import is_interpreting, kernel
 
 
@@ -38,5 +39,7 @@ def express_block(gram: Array, rank: int, alpha: float, guess: Sparse | None, st
     """Return rows `start` to `stop` of the representation."""
     rows = np.zeros((stop - start, len(gram))) if guess is None else guess[start:stop].toarray()
     express = _express.py_func if is_interpreting.get() else _express
-    express(new_problem(len(gram), rank, gram), alpha, start, rows)
+    problem = new_problem(len(gram), rank, gram)
+    for part in Pace(STAGE).slices(len(rows)):
+        express(problem, alpha, start + part.start, rows[part])
     return sparse.csr_array(rows)

@@ -12,10 +12,9 @@ import numpy as np
 from scipy import sparse
 
 from subspace_core.arrays import Array, Sparse
-from subspace_core.progress import report
-from subspace_core.solvers.active_set import FORBIDDEN, Problem, new_problem, solve
+from subspace_core.progress import Pace
+from subspace_core.solvers.active_set import FORBIDDEN, STAGE, Problem, new_problem, solve
 from subspace_core.solvers.kernels import dot_rows, gram_rows, inner, insert_sorted, kernel, subtract_rows
-from subspace_core.solvers.lasso import STAGE
 from subspace_core.solvers.tasks import spread_blocks
 from subspace_core.solvers.threads import serial_blas
 
@@ -136,15 +135,16 @@ def _express_block(program: Program, gram: Array | None, start: int, stop: int) 
     problem, C = new_problem(len(atoms) if whole else room, rank, gram), np.zeros((len(points), len(atoms)))
     pooled = atoms if whole else np.empty((room, atoms.shape[1]))
     buffers = whole, problem, np.arange(len(pooled)), pooled, np.empty(_NEW), np.empty(_NEW, int)
+    pace = Pace(STAGE)
     for _ in range(1 + _REWEIGHTINGS * program.reweight):
         softness = 0.5 * np.abs(C).max(axis=1, keepdims=True) + 1e-100
         penalties = penalty[:, None] * softness / (np.abs(C) + softness)
         penalties[own] = FORBIDDEN
         rows = np.arange(len(points))
         for turn in range(50 + rank):  # far more than it takes
-            report(STAGE)
             correlations, ridges = state[3, rows] @ atoms.T, penalty * program.ridge
-            _improve(atoms, exact, state, C, rows, correlations, penalties, ridges, turn == 0, *buffers)
+            for part in pace.slices(len(rows)):
+                _improve(atoms, exact, state, C, rows[part], correlations[part], penalties, ridges, turn == 0, *buffers)
             if not len(rows := rows[rows >= 0]):
                 break
     C = C[:, : program.count]

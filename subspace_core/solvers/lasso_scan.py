@@ -11,7 +11,8 @@ import numpy as np
 from scipy import sparse
 
 from subspace_core.arrays import Array, Sparse
-from subspace_core.solvers.active_set import TIE, TOLERANCE, Problem, new_problem, solve
+from subspace_core.progress import Pace
+from subspace_core.solvers.active_set import STAGE, TIE, TOLERANCE, Problem, new_problem, solve
 from subspace_core.solvers.kernels import dot, dot_rows, gram_rows, inner, kernel, subtract_rows
 from subspace_core.solvers.threads import scratch
 
@@ -229,17 +230,20 @@ def express_block(sketch: Sketch, alpha: float, guess: Sparse | None, start: int
         block.support[used], block.coefficient[used] = guess.indices[held], guess.data[held]
     problem = new_problem(width + _NOMINEES, width)
     scores = scratch("scores", (rows, padded), np.float32)
-    slots = np.arange(rows)
+    slots, pace = np.arange(rows), Pace(STAGE)
     for turn in range(_MOST_ROUNDS):
         residuals, columns = block.residual[slots], sketch.short
         tails = _tails(residuals, columns.head.shape[1])
         if turn and tails.sum() * columns.typical_tail > _SLACK * block.penalty[slots].sum():
             columns, tails = sketch.whole, _tails(residuals, width)
         np.matmul(residuals[:, : columns.head.shape[1]].astype(np.float32), columns.head.T, out=scores[: len(slots)])
-        all_tails = columns.tail, columns.tail.copy(), tails.astype(np.float32)
-        if (changed := _round(sketch.X, block, problem, alpha, start, slots, scores, all_tails)) < 0:
-            return express_block(sketch, alpha, None, start, stop)
-        if not len(slots := slots[:changed]):
+        masked, own_tails, changed = columns.tail.copy(), tails.astype(np.float32), []
+        for part in pace.slices(len(slots)):
+            all_tails = columns.tail, masked, own_tails[part]
+            if (many := _round(sketch.X, block, problem, alpha, start, slots[part], scores[part], all_tails)) < 0:
+                return express_block(sketch, alpha, None, start, stop)
+            changed.append(slots[part][:many])
+        if not len(slots := np.concatenate(changed)):
             break
     used = np.arange(width) < block.size[:, None]
     parts = (

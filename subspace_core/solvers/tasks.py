@@ -5,7 +5,7 @@ import tempfile
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from functools import partial
 from importlib.util import find_spec
 from itertools import takewhile
@@ -65,7 +65,7 @@ def _same(value: T) -> T:
 
 
 @contextmanager
-def _workers(shared: Any, processes: bool) -> Iterator[tuple[Parallel, Callable[[], Any]]]:
+def _workers(shared: Any, processes: bool, in_turn: bool) -> Iterator[tuple[Parallel, Callable[[], Any]]]:
     """Yield the pool, and what its tasks call to get `shared`."""
     if _clients:
         from subspace_core.solvers.remote import delivered
@@ -74,25 +74,34 @@ def _workers(shared: Any, processes: bool) -> Iterator[tuple[Parallel, Callable[
             yield Parallel(-1, return_as="generator_unordered", batch_size=1), receipt.collect
     else:
         backend = "loky" if processes else "threading"
-        yield Parallel(CORES, backend, return_as="generator_unordered"), partial(_same, shared)
+        yield Parallel(1 if in_turn else CORES, backend, return_as="generator_unordered"), partial(_same, shared)
 
 
 def as_done(
-    work: Callable[..., T], shared: Any, tasks: Sequence[tuple[Any, ...]], stage: str, processes: bool = False
+    work: Callable[..., T],
+    shared: Any,
+    tasks: Sequence[tuple[Any, ...]],
+    stage: str,
+    *,
+    processes: bool = False,
+    in_turn: bool = False,
 ) -> Iterator[tuple[int, T]]:
-    """Yield each task's place and `work(shared, *task)`, as they finish. Threads share the cache of stages."""
+    """Yield each task's place and `work(shared, *task)`, as they finish.
+
+    On this machine they run on threads, which share the cache of stages, or on `processes`, or `in_turn`.
+    """
     outcomes: queue.SimpleQueue[Any] = queue.SimpleQueue()
 
     def feed(stop: Path) -> None:  # joblib blocks while it waits, and this run must go on reporting
         try:
-            with _workers(shared, processes) as (parallel, fetch):
+            with _workers(shared, processes, in_turn) as (parallel, fetch):
                 wanted = takewhile(lambda _: not stop.exists(), enumerate(tasks))
                 for outcome in parallel(delayed(_task)(work, fetch, *task, stop) for task in wanted):
                     outcomes.put(outcome)
         except BaseException as error:
             outcomes.put(error)
 
-    with tempfile.TemporaryDirectory() as folder, serial_blas():
+    with tempfile.TemporaryDirectory() as folder, nullcontext() if in_turn else serial_blas():
         feeder = threading.Thread(target=feed, args=(stop := Path(folder, "stop"),), daemon=True)
         feeder.start()
         try:
@@ -114,12 +123,8 @@ def as_done(
 
 def _run_of_blocks(work: Callable[[int, int], T], starts: range, count: int) -> list[T]:
     keep_scratch()
-    outcomes = []
     with serial_blas():
-        for start in starts:
-            report("")  # so that it can be stopped
-            outcomes.append(work(start, min(start + starts.step, count)))
-    return outcomes
+        return [work(start, min(start + starts.step, count)) for start in starts]
 
 
 def spread_blocks(work: Callable[[int, int], T], count: int, size: int, stage: str) -> list[T]:

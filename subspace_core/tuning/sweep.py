@@ -9,8 +9,9 @@ from typing import Any
 import numpy as np
 
 from subspace_core.arrays import Array, sample_rows
-from subspace_core.catalog import checked_recipe, find_method
+from subspace_core.catalog import find_method
 from subspace_core.data.dataset import Dataset
+from subspace_core.data.settings import checked_recipe
 from subspace_core.errors import InputError
 from subspace_core.measures.graph import mean_weights
 from subspace_core.parameters import Parameter
@@ -24,6 +25,7 @@ from subspace_core.tuning import quality
 MOST_RUNS = 400
 _STAGE = "Sweeping"
 _BLOCKS = 80
+_FEW_ROWS = 3000  # with more, one run keeps the cores busy, and two would need twice the memory
 
 
 @dataclass(frozen=True)
@@ -150,7 +152,7 @@ def sweep(
     yields = yields or entry.yields[0]
     rows, tasks = sample_rows(len(data), quality.SAMPLE), [(recipe, yields) for recipe in recipes]
     with listening(progress):
-        for done, (place, cell) in enumerate(as_done(_cell, data, tasks, _STAGE), 1):
+        for done, (place, cell) in enumerate(as_done(_cell, data, tasks, _STAGE, in_turn=len(data) > _FEW_ROWS), 1):
             cells[place] = cell
             report(_STAGE, done / count, found := Sweep(values, _with_consensus(cells, yields), rows))
     if all(cell and cell.problem for cell in cells):

@@ -11,13 +11,13 @@ import pandas as pd
 from scipy import sparse
 
 from subspace_core.arrays import Array
-from subspace_core.catalog import checked_recipe
 from subspace_core.data.dataset import Dataset
 from subspace_core.data.options import Options
 from subspace_core.data.readers.archives import open_zip
 from subspace_core.data.readers.failures import parsing
 from subspace_core.data.readers.formats import parquet_frame
 from subspace_core.data.readers.npz import read_npy, read_npz
+from subspace_core.data.settings import checked_recipe
 from subspace_core.errors import InputError
 
 SUFFIX = ".subspace"
