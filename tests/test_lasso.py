@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from sklearn.linear_model import Lasso
 
 import subspace_core as sc
+from subspace_core.progress import listening
 from tests.common import normal, seeds
 
 
@@ -91,3 +92,16 @@ def test_holds_no_square_array():
 def test_refuses_bad_input(X, alpha):
     with pytest.raises(sc.InputError):
         sc.self_expression(X, alpha)
+
+
+@pytest.mark.parametrize("shape", [(30, 40), (120, 10)], ids=["from the Gram matrix", "by scanning"])
+def test_even_one_block_can_be_cancelled_midway(shape):
+    reports = []
+
+    def cancel(progress):
+        reports.append(progress)
+        if len(reports) == 3:
+            raise sc.Cancelled
+
+    with listening(cancel), pytest.raises(sc.Cancelled):
+        sc.self_expression(np.random.default_rng(0).normal(size=shape))

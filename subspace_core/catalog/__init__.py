@@ -9,7 +9,6 @@ from subspace_core.catalog.method import Method
 from subspace_core.catalog.outliers import OUTLIERS
 from subspace_core.catalog.rivals import RIVALS
 from subspace_core.errors import InputError
-from subspace_core.parameters import resolve
 from subspace_core.wording import listed
 
 METHODS: dict[str, Method] = {method.id: method for method in (*EMBEDDING, *CLUSTERING, *RIVALS, *OUTLIERS)}
