@@ -89,14 +89,14 @@ def through_command(method: Method, file: Path) -> float:
     return time.perf_counter() - start
 
 
-def through_page(app: App, method: Method) -> float:
-    """From choosing the method to its drawn result. The first pick of a server also loads the method's code."""
-    box = app.page.get_by_role("combobox", name="Method")
+def through_page(app: App, method: Method, label: str = "Method", title: str = "") -> float:
+    """From choosing the method to its drawn result. A server's first run of a method also loads its code."""
+    box = app.page.get_by_role("combobox", name=label)
     box.click()
-    box.fill(title := method.title if method.in_front else f"{method.title} · {method.family.lower()}")
+    box.fill(title := title or (method.title if method.in_front else f"{method.title} · {method.family.lower()}"))
     app.page.get_by_role("option", name=title, exact=True).click()
     start = time.perf_counter()
-    app.page.wait_for_selector(f'.summary[data-method="{method.id}"]', timeout=300_000)
+    app.page.wait_for_selector(f'.summary[data-method="{method.id}"]:not(:has-text("unit length"))', timeout=300_000)
     app.page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
     seconds = time.perf_counter() - start
     app.settle()
@@ -105,15 +105,16 @@ def through_page(app: App, method: Method) -> float:
 
 def page_times(methods: list[Method], folder: Path) -> dict[tuple[str, str], float]:
     times = {}
-    # Each page opens on a quick method, whose time then shows what the page alone costs.
+    # Each page opens on a quick method, with another preparation so that its timed run is new too.
     pages = {"embedding": ("embed", "mds"), "clusters": ("", "shots"), "outliers": ("outliers", "pca-outliers")}
     with serving(COMMAND, folder, "--no-browser") as address, chromium() as browser:
         for title in SETS[:2]:
             for yields, (path, first) in pages.items():
-                recipe = {"method": first, **settings_of(sc.METHODS[first])}
+                recipe = {"method": first, "prepare": "unit", **settings_of(sc.METHODS[first])}
                 view = {"data": f"{title}.npz", "options": {}, "rows": None, "page": yields, "run": recipe}
                 app = App(browser, address, f"{path}?view={quote(json.dumps(view))}")
-                for method in (method for method in methods if method.yields[0] == yields):
+                times[first, title] = through_page(app, sc.METHODS[first], "Preparation", "Automatic")
+                for method in (method for method in methods if method.yields[0] == yields and method.id != first):
                     times[method.id, title] = through_page(app, method)
                 app.page.context.close()
     return times
