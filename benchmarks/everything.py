@@ -140,7 +140,8 @@ def main() -> None:
         for method in methods:
             times, megabytes = found[method.id]
             small, large = SETS[1:3] if SETS[2] in times else SETS[:2]
-            cells = [*(shown(times.get(title)) for title in SETS), f"{times[large] / times[small]:.0f}x"]
+            growth = times[large] / times[small]
+            cells = [*(shown(times.get(title)) for title in SETS), f"{growth:.{int(growth < 0.5)}f}x"]
             cells += [f"{megabytes:,.0f}", f"{method.most_rows:,}" if method.most_rows else ""]
             if not only_python:
                 cells.append(" / ".join(shown(through_command(method, file)) for file in files))

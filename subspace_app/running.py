@@ -163,4 +163,5 @@ def result_for(page: str, recipe: dict[str, Any]) -> Run[Result]:
 def is_quick(page: str) -> bool:
     """Whether the page's last run was quick enough for the views to follow a slider."""
     _, result = state.session().memory.get(("result", page), (None, None))
-    return result is None or result.seconds < 1
+    # A first run may have been slow only for compiling, which the estimate leaves out.
+    return result is None or result.seconds < 1 or seconds_for(result.used) < 0.1
