@@ -47,21 +47,31 @@ def _is_running(job: Job) -> bool:
     return True
 
 
-def watch(job: Job, request: str, estimate: float = 0, shown: Any = None) -> None:
-    """Wait for the end of the job, or for a better answer than the one `shown`."""
-    session, bar, key = state.session(), None, "-later" * bool(shown)
-    while _is_running(job):
-        elapsed = time.monotonic() - job.started
-        if job.best is not shown and elapsed > _WORTH_A_PREVIEW and (bar or not shown):
-            return
-        if bar is None and elapsed > _QUIET:
-            with st.container(horizontal=True, vertical_alignment="center", key=f"progress{key}"):
-                bar = st.empty()
-                st.button("Cancel", key=f"cancel{key}", on_click=session.memory.update, kwargs={"paused": request})
-        if bar is not None:
-            expected = f" of about {_duration(estimate)}" if estimate > max(2, elapsed) else ""
-            so_far = "Showing the best so far · " * isinstance(shown, Result)
-            bar.progress(job.progress.fraction, f"{so_far}{job.progress.stage} · {_duration(elapsed)}{expected}")
+@dataclass
+class Watch:
+    """A progress bar with a Cancel button, which appears in `place` once a job has lasted a moment."""
+
+    place: DeltaGenerator
+    request: str
+    estimate: float = 0
+    bar: DeltaGenerator | None = None
+
+    def _show(self, job: Job, elapsed: float) -> None:
+        if self.bar is None:
+            with self.place.container(horizontal=True, vertical_alignment="center", key="progress"):
+                self.bar, paused = st.empty(), {"paused": self.request}
+                st.button("Cancel", key="cancel", on_click=state.session().memory.update, kwargs=paused)
+        expected = f" of about {_duration(self.estimate)}" if self.estimate > max(2, elapsed) else ""
+        so_far = "Showing the best so far · " * isinstance(job.best, Result)
+        self.bar.progress(job.progress.fraction, f"{so_far}{job.progress.stage} · {_duration(elapsed)}{expected}")
+
+    def __call__(self, job: Job, shown: Any = None) -> None:
+        """Wait for the end of the job, or for a better answer than the one `shown`."""
+        while True:
+            if (elapsed := time.monotonic() - job.started) > _QUIET:
+                self._show(job, elapsed)
+            if not _is_running(job) or (job.best is not shown and elapsed > _WORTH_A_PREVIEW):
+                return
 
 
 def _offer(message: str, request: str) -> None:
@@ -73,16 +83,15 @@ def _offer(message: str, request: str) -> None:
         )
 
 
-def _so_far(slot: str, job: Job, estimate: float, request: str, status: DeltaGenerator) -> Run[Any]:
+def _so_far(slot: str, job: Job, watch: Watch) -> Run[Any]:
     best, session = job.best, state.session()
     session.memory["result", slot] = None, best  # it stays if the run is cancelled
     QUEUE.renew(session.id, job, ahead=_DRAWING + 1e-4 * len(session.data))
 
     def rest() -> None:
-        with status:
-            watch(job, request, estimate, best)
+        watch(job, best)
         if job.future.done() and not job.future.exception():
-            session.memory["result", slot] = request, job.future.result()
+            session.memory["result", slot] = watch.request, job.future.result()
         QUEUE.renew(session.id, job, ahead=_DRAWING)
         st.rerun()
 
@@ -123,11 +132,6 @@ def outcome_of(slot: str, settings: object, work: Callable[[Listener], T], estim
         QUEUE.leave(session.id)
         return Run(result, True)
     status = st.empty()
-
-    def wait_for(job: Job) -> None:
-        with status:
-            watch(job, request, seconds)
-
     try:
         seconds = estimate()
         if session.memory.get("paused") == request:
@@ -138,8 +142,8 @@ def outcome_of(slot: str, settings: object, work: Callable[[Listener], T], estim
             return Run(result)
         # A result carries its dataset's name and notes, which must not reach another user with the same numbers.
         key = request, data.name, data.notes, repr(data.origin)
-        if not (job := finished(key, work, wait_for, _is_heavy(seconds))).future.done():
-            return _so_far(slot, job, seconds, request, status)
+        if not (job := finished(key, work, watch := Watch(status, request, seconds), _is_heavy(seconds))).future.done():
+            return _so_far(slot, job, watch)
         session.memory["result", slot] = request, job.future.result()
     except sc.InputError as error:
         with status:

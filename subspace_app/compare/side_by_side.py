@@ -164,5 +164,6 @@ def show(yields: str) -> None:
         with run.frame():
             rings = " · a ring marks where a run disagrees with A" * (yields != "embedding")
             st.html(text.heading_html(data.name, panels.describe(data) + rings))
-            _panels(run.result, yields)
-            _table(run.result, yields)
+            with st.container(gap="xsmall"):  # one element, which a sweep's view replaces whole
+                _panels(run.result, yields)
+                _table(run.result, yields)

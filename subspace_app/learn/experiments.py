@@ -40,7 +40,7 @@ def _run(name: str, path: Path | None, trials: int | None, request: str) -> None
             return reproduce(name, path, trials)
 
     try:
-        job = running.finished(request, work, lambda job: running.watch(job, request), is_heavy=True)
+        job = running.finished(request, work, running.Watch(st.empty(), request), is_heavy=True)
         st.session_state[_TABLES][request] = job.future.result()
     except InputError as error:
         text.problem(error)
