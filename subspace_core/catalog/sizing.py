@@ -41,7 +41,7 @@ def refusal(method: Method, rows: int, values: Mapping[str, Any]) -> str:
         if min(values.get(parameter.name) or 0, fitted) * parameter.row_bytes * fitted > limits.WORKING_BYTES:
             most = limits.WORKING_BYTES // (parameter.row_bytes * fitted)
             return (
-                f"{parameter.name}={parameter.label(values[parameter.name])} on {fitted:,} rows would exhaust the memory; "
-                f"give at most {most:,}, or keep fewer rows."
+                f"{parameter.name}={parameter.label(values[parameter.name])} on {fitted:,} rows would exhaust "
+                f"the memory; give at most {most:,}, or keep fewer rows."
             )
     return ""
