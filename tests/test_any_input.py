@@ -57,7 +57,7 @@ def cases(method):
 
 
 def check(method, X, settings):
-    before, deadline = X.copy(), time.monotonic() + 60
+    before, deadline = X.copy(), time.monotonic() + 600  # UMAP first compiles for a minute or more
 
     def no_hang(_):
         assert time.monotonic() < deadline
