@@ -2,11 +2,10 @@
 
 from typing import Any
 
-import numpy as np
 import streamlit as st
 
 from subspace_app import linked, payloads, state
-from subspace_core.figures.coloring import Coloring
+from subspace_core.figures.coloring import Coloring, as_groups
 from subspace_core.figures.contrast import contrast_chart
 from subspace_core.measures.inspection import company_of
 from subspace_core.result import Result
@@ -41,8 +40,7 @@ def show(name: str, result: Result, groups: Coloring) -> None:
     if len(rows := state.selection()) > 1:
         linked.show(name, "chart", contrast_chart(result.data, rows))
     else:
-        groups = groups if groups.names else Coloring("", np.zeros(len(result.data), int), ("",), (0,))
-        linked.show(name, "inspector", payloads.groups(groups))
+        linked.show(name, "inspector", payloads.groups(as_groups(groups)))
 
 
 def focus_button() -> None:

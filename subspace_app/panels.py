@@ -115,7 +115,7 @@ def listings(data: Dataset) -> list[str]:
 
 
 def listing(name: str, title: str, groups: Coloring) -> None:
-    groups = groups if groups.names else coloring.uniform(len(groups.values))
+    groups = coloring.as_groups(groups)
     content = {} if title == "Table" else payloads.groups(groups)
     if title == "Timeline":
         content["shots"] = payloads.shots(state.dataset(), groups.values)

@@ -164,8 +164,12 @@ def result_for(page: str, recipe: dict[str, Any]) -> Run[Result]:
     return outcome_of(page, recipe, lambda listen: sc.run(data, progress=listen, **recipe), lambda: seconds_for(recipe))
 
 
+def last_result(page: str) -> Result | None:
+    return state.session().memory.get(("result", page), (None, None))[1]
+
+
 def is_quick(page: str) -> bool:
     """Whether the page's last run was quick enough for the views to follow a slider."""
-    _, result = state.session().memory.get(("result", page), (None, None))
+    result = last_result(page)
     # A first run may have been slow only for compiling, which the estimate leaves out.
     return result is None or result.seconds < 1 or seconds_for(result.used) < 0.1

@@ -2,6 +2,7 @@
 
 import gc
 import threading
+import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib import import_module
@@ -26,7 +27,7 @@ def _warm_up() -> None:
         gc.enable()
         _opening.release()
     _shown.wait()
-    threading.Event().wait(1)  # the browser is still fetching its scripts from this server
+    time.sleep(1)  # the browser is still fetching its scripts from this server
     sc.run(sc.generate("three-subspaces"), "ssc", alpha=40)
     wide = sc.generate("subspaces", ambient_dim=40, n_points=8)
     for method in _COMMON:

@@ -23,13 +23,18 @@ _listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
 
 
 @contextmanager
-def listening(listener: Listener | None) -> Iterator[None]:
-    """With no listener, the one around it goes on listening."""
-    token = _listener.set(listener or _listener.get())
+def holding(variable: ContextVar[Any], value: Any) -> Iterator[None]:
+    """Give a setting of the current run this value for a while."""
+    token = variable.set(value)
     try:
         yield
     finally:
-        _listener.reset(token)
+        variable.reset(token)
+
+
+def listening(listener: Listener | None) -> AbstractContextManager[None]:
+    """With no listener, the one around it goes on listening."""
+    return holding(_listener, listener or _listener.get())
 
 
 def listen_on_this_thread(listener: Listener) -> None:

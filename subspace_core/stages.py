@@ -6,12 +6,14 @@ import threading
 import time
 from collections import OrderedDict
 from collections.abc import Callable, Hashable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 import numpy as np
+
+from subspace_core.progress import holding
 
 T = TypeVar("T", covariant=True)
 U = TypeVar("U")
@@ -23,21 +25,14 @@ _warm = ContextVar("warm", default=False)
 def stopwatch() -> Iterator[Callable[[], float]]:
     """Yield a clock that also counts the time that cached stages once took."""
     saved: dict[Hashable, float] = {}
-    start, token = time.perf_counter(), _saved.set(saved)
-    try:
+    start = time.perf_counter()
+    with holding(_saved, saved):
         yield lambda: time.perf_counter() - start + sum(saved.values())
-    finally:
-        _saved.reset(token)
 
 
-@contextmanager
-def warm_starts() -> Iterator[None]:
+def warm_starts() -> AbstractContextManager[None]:
     """Let the stages that can do so start from their last answer."""
-    token = _warm.set(True)
-    try:
-        yield
-    finally:
-        _warm.reset(token)
+    return holding(_warm, True)
 
 
 def _seal(value: Any) -> int:

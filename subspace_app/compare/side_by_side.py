@@ -77,9 +77,9 @@ def _recipes(yields: str) -> list[dict[str, Any]]:
     return recipes
 
 
-def _own_placements(results: list[Result], dimensions: int) -> list[Placement]:
+def _aligned(places: list[Placement], dimensions: int) -> list[Placement]:
     """Embeddings, each turned to face as the first does."""
-    own = [Placement(placements.embedding_placement(result).coordinates) for result in results]
+    own = [Placement(place.coordinates) for place in places]
     first = steady.on_screen(own[0], dimensions)
     return [steady.steady_placement(placement, dimensions, first) for placement in own]
 
@@ -105,13 +105,14 @@ def _panels(found: Comparison, yields: str) -> None:
         layouts = ["Data", "Clusters", "Affinity"] if yields == "clusters" else ["Data"]
         default = "Data" if yields != "clusters" or placements.data_shows_well(results[0]) else "Clusters"
         layout = panels.tabs("compare-layout", layouts, default) if len(layouts) > 1 else "Data"
-        places = [placements.data_placement(results[0])] * len(results)
         if yields == "embedding":
             places = [placements.embedding_placement(result) for result in results]
-        elif layout != "Data":
+        elif layout == "Data":
+            places = [placements.data_placement(results[0])] * len(results)
+        else:
             places = [placements.clusters_placement(result) for result in results]
         dimensions = panels.dimensions_control("compare", min(places, key=lambda each: each.coordinates.shape[1]))
-        places = _own_placements(results, dimensions) if yields == "embedding" else places
+        places = _aligned(places, dimensions) if yields == "embedding" else places
         colors = _colorings(results, yields)
         linked.share(data, colors[0])
         label = f"Select the {counted(len(found.disputed), 'disputed point')}"

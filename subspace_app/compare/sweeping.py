@@ -34,8 +34,7 @@ def _values(parameter: Parameter, count: int, method: Method) -> list[Any]:
 def _controls(yields: str) -> tuple[dict[str, Any], dict[str, list[Any]]]:
     """The fixed settings, and the grid. They start from the workbench's, and follow when those change."""
     session, owner, key = state.session(), f"{_OWNER}-{yields}", state.key(f"followed-{yields}")
-    _, result = session.memory.get(("result", yields), (None, None))
-    recipe = session.recipes.get(yields)
+    recipe, result = session.recipes.get(yields), running.last_result(yields)
     recipe = result.used if recipe and result and sc.METHODS[recipe["method"]].chooses else recipe
     if recipe and st.session_state.get(key) != recipe:
         st.session_state[key] = recipe
@@ -55,8 +54,7 @@ def _content(found: Sweep, yields: str, heatmaps: bool) -> dict[str, Any]:
     data, done = state.dataset(), [cell for cell in found.cells if cell]
     method = sc.METHODS[done[0].recipe["method"]]
     named = {parameter.name: parameter for parameter in method.parameters}
-    classes = panels.label_coloring(data)
-    classes = classes if classes.names else coloring.uniform(len(data))
+    classes = coloring.as_groups(panels.label_coloring(data))
     steps = preparation.spell_out(data, done[0].recipe["prepare"], method.linear)
     points = preparation.prepared_stage(data, steps, method.linear).part("points")
     places = placements.flattened(placements.points_placement(points, ()).coordinates[found.rows], data.X.shape[1])

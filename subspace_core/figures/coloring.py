@@ -28,6 +28,11 @@ def uniform(count: int) -> Coloring:
     return Coloring("", np.zeros(count, int), ("",), (0,))
 
 
+def as_groups(coloring: Coloring) -> Coloring:
+    """For a view that cannot shade by a number: such a colouring becomes one group."""
+    return coloring if coloring.names else uniform(len(coloring.values))
+
+
 def _groups(title: str, codes: Array, names: list[str], unknown: str = "missing") -> Coloring:
     if len(names) > _MOST_GROUPS:
         common = np.sort(np.argsort(-np.bincount(codes[codes >= 0]), kind="stable")[: _MOST_GROUPS - 1])

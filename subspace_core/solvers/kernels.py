@@ -1,7 +1,7 @@
 """How inner loops are compiled, and the smallest of them."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from contextvars import ContextVar
 from typing import Any
 
@@ -9,6 +9,7 @@ from numba import njit
 from numba.extending import register_jitable
 
 from subspace_core.arrays import Array
+from subspace_core.progress import holding
 
 # Kernels free the GIL and run on our own thread pool: numba's `parallel=True` can abort a threaded server.
 # They allocate nothing, so reference counting is off (`_nrt`); it would cost more than their short loops.
@@ -25,14 +26,9 @@ def kernel(function: Callable[..., Any]) -> Any:
         return njit(nogil=True, **_OPTIONS)(function)
 
 
-@contextmanager
-def interpreting() -> Iterator[None]:
+def interpreting() -> AbstractContextManager[None]:
     """Solve lassos in plain Python, which for a few hundred points takes a tenth of the time of compiling."""
-    token = is_interpreting.set(True)
-    try:
-        yield
-    finally:
-        is_interpreting.reset(token)
+    return holding(is_interpreting, True)
 
 
 @inner

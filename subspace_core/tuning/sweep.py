@@ -15,7 +15,7 @@ from subspace_core.data.settings import checked_recipe
 from subspace_core.errors import InputError
 from subspace_core.measures.graph import mean_weights
 from subspace_core.parameters import Parameter
-from subspace_core.progress import Listener, listening, report
+from subspace_core.progress import Listener, is_listening, listening, report
 from subspace_core.result import Result
 from subspace_core.runner import run
 from subspace_core.solvers.tasks import as_done
@@ -100,10 +100,10 @@ def _summary(result: Result, yields: str, rows: Array) -> Cell:
     )
 
 
-def _cell(data: Dataset, recipe: dict[str, Any], yields: str) -> Cell:
+def _cell(data: Dataset, recipe: dict[str, Any], yields: str, rows: Array) -> Cell:
     try:
         with warm_starts():
-            return _summary(run(data, **recipe), yields, sample_rows(len(data), quality.SAMPLE))
+            return _summary(run(data, **recipe), yields, rows)
     except InputError as error:
         return Cell(recipe, str(error))
 
@@ -150,11 +150,13 @@ def sweep(
     ]
     cells: list[Cell | None] = [None] * count
     yields = yields or entry.yields[0]
-    rows, tasks = sample_rows(len(data), quality.SAMPLE), [(recipe, yields) for recipe in recipes]
+    rows = sample_rows(len(data), quality.SAMPLE)
+    tasks = [(recipe, yields, rows) for recipe in recipes]
     with listening(progress):
         for done, (place, cell) in enumerate(as_done(_cell, data, tasks, _STAGE, in_turn=len(data) > _FEW_ROWS), 1):
             cells[place] = cell
-            report(_STAGE, done / count, found := Sweep(values, _with_consensus(cells, yields), rows))
+            if done == count or is_listening():  # the consensus compares every two cells
+                report(_STAGE, done / count, found := Sweep(values, _with_consensus(cells, yields), rows))
     if all(cell and cell.problem for cell in cells):
         raise InputError(cell.problem)
     return found
