@@ -30,6 +30,6 @@ def _urls() -> dict[str, str]:
     return {"views": f"component/{views.name}/main.js", "plotly": f"component/{library.name}/plotly.min.js"}
 
 
-def mount(key: str, kind: str, dataset: str = "", content: Any = None, **callbacks: Any) -> Any:
-    data = {"kind": kind, "dataset": dataset, "urls": _urls(), "content": content}
+def mount(key: str, kind: str, stamp: tuple[str, float] = ("", 0), content: Any = None, **callbacks: Any) -> Any:
+    data = {"kind": kind, "dataset": stamp[0], "since": stamp[1], "urls": _urls(), "content": content}
     return _component(key=f"view-{key}", data=data, **callbacks)

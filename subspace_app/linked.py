@@ -7,6 +7,7 @@ import numpy as np
 import streamlit as st
 
 from subspace_app import component, payloads, state
+from subspace_app.parcels import Parcel
 from subspace_core.data.dataset import Dataset
 from subspace_core.figures.coloring import Coloring
 from subspace_core.result import Result
@@ -27,7 +28,7 @@ def _packed(value: Any) -> Any:
 
 def show(key: str, kind: str, content: dict[str, Any], **callbacks: Any) -> Any:
     """Draw a view. `kind` is one of the KINDS in `main.js`."""
-    return component.mount(key, kind, state.dataset().digest, _packed(content), **callbacks)
+    return component.mount(key, kind, state.stamp(), _packed(content), **callbacks)
 
 
 def _remember_selection() -> None:
@@ -41,10 +42,6 @@ def share(data: Dataset, coloring: Coloring, result: Result | None = None, compa
     """Give the page's views what they all need to know about the rows, and show the selection's status line."""
     memory = state.session().memory
     if "rows" not in memory:
-        memory["rows"] = _packed(payloads.rows(data))
-    # The large part is a message of its own that never changes, so Streamlit sends it only once.
-    component.mount("rows", "rows", data.digest, memory["rows"])
-    content = _packed(
-        payloads.points(data, coloring, result) | {"restored": memory.get("restored"), "company": company}
-    )
-    component.mount("points", "status", data.digest, content, on_selection_change=_remember_selection)
+        memory["rows"] = Parcel(_packed(payloads.rows(data)))
+    shared = {"rows": memory["rows"].address, "restored": memory.get("restored"), "company": company}
+    show("points", "status", payloads.points(data, coloring, result) | shared, on_selection_change=_remember_selection)

@@ -1,6 +1,7 @@
 """What a browser session remembers across reruns and pages."""
 
 import os
+import time
 import uuid
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -33,6 +34,7 @@ class Session:
     sees_outliers: bool = False  # the open page works on all of `kept` even so
     move: dict[str, Any] = field(default_factory=dict)  # a slider's last report
     focused: list[Dataset] = field(default_factory=list)  # selections that were stepped into, each within the last
+    stamp: tuple[str, float] = "", 0
     memories: dict[str, dict[Any, Any]] = field(default_factory=dict)
 
     @property
@@ -65,6 +67,14 @@ def session() -> Session:
 
 def dataset() -> Dataset:
     return session().data
+
+
+def stamp() -> tuple[str, float]:
+    """The open data's digest, and since when it is open, by which the browser knows outdated views."""
+    current = session()
+    if (digest := current.data.digest) != current.stamp[0]:
+        current.stamp = digest, max(time.time(), current.stamp[1] + 0.001)
+    return current.stamp
 
 
 def enter_page(sees_outliers: bool) -> None:
@@ -135,8 +145,9 @@ def open_source(source: Source) -> None:
 
 
 def keep(data: Dataset) -> None:
+    digest = data.digest  # slow, so it comes first: `session` is where a run that a newer one replaced gets stopped
     current = session()
-    if data.digest != current.kept.digest:
+    if digest != current.kept.digest:
         current.memories, current.ordinary, current.focused = {}, None, []
     current.kept = data
 

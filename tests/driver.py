@@ -15,6 +15,26 @@ from playwright.sync_api import expect, sync_playwright
 COMMAND = Path(sys.executable).with_name("subspace-explorer")
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
 expect.set_options(timeout=30_000)
+# On a busy machine the server may take a while even to say that it has started a rerun.
+_NOTE_UNANSWERED = """{
+  const send = WebSocket.prototype.send;
+  const answered = () => (window.unanswered = false);
+  WebSocket.prototype.send = function (message) {
+    window.unanswered ||= message[0] === 0x5a; // the tag of a BackMsg's `rerun_script`
+    this.addEventListener("message", answered);
+    send.call(this, message);
+  };
+}"""
+_SETTLED = """() => {
+  const { testScriptState, testConnectionState } = document.querySelector(".stApp").dataset;
+  if (testConnectionState === "DISCONNECTED_FOREVER") throw Error(document.body.innerText.slice(-300));
+  const busy = window.unanswered || testScriptState !== "notRunning"
+    || document.querySelector(".view:not([data-selected]), .view-status[aria-busy=true]");
+  if (busy || !window.quietSince) window.quietSince = performance.now();
+  if (performance.now() - window.quietSince < 450) return false;
+  window.quietSince = 0;
+  return true;
+}"""
 
 
 def free_port():
@@ -65,22 +85,13 @@ class App:
         self.errors, self.requests = [], []
         self.page.on("pageerror", lambda error: self.errors.append(error.stack or str(error)))
         self.page.on("request", lambda request: self.requests.append(request.url))
+        self.page.add_init_script(_NOTE_UNANSWERED)
         self.page.goto(f"{address}/{path}")
         expect(self.page.locator(".view[data-selected]").first).to_be_visible()
         self.settle()
 
     def settle(self):
-        self.page.wait_for_function(
-            """() => {
-              const busy = document.querySelector('.stApp').dataset.testScriptState !== 'notRunning'
-                || document.querySelector('.view:not([data-selected])');
-              if (busy || !window.quietSince) window.quietSince = performance.now();
-              if (performance.now() - window.quietSince < 450) return false;
-              window.quietSince = 0;
-              return true;
-            }""",
-            timeout=120_000,
-        )
+        self.page.wait_for_function(_SETTLED, timeout=120_000)
         assert not self.page.get_by_test_id("stException").all_inner_texts()
         assert not self.errors
 

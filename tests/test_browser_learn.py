@@ -14,6 +14,7 @@ def test_a_lesson_answers_opens_in_the_workbench_and_leads_to_the_experiments(br
         assert app.page.get_by_test_id("stMain").evaluate("main => main.scrollHeight <= main.clientHeight")
         cells = app.view("lesson-2").locator(".nsewdrag").bounding_box()
         app.page.mouse.click(cells["x"] + cells["width"] - 9, cells["y"] + 9)
+        app.settle()
         expect(says).to_contain_text("The sufficient condition holds")
         assert (app.slider_value("Angle θ, in degrees"), app.slider_value("Points on each plane")) == ("60", "24")
         app.drag("Points on each plane", 16)

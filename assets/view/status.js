@@ -32,11 +32,14 @@ export class Status {
   }
 
   show(content) {
+    if (this.dataset !== store.dataset) return;
     store.points = content;
+    store.fetchRows(content.rows);
     const [token, rows] = content.restored ?? [];
     if (token && token !== store.restored) {
       store.restored = token;
-      const restore = () => (store.rows ? store.select([...rows]) : requestAnimationFrame(restore));
+      const { dataset } = store;
+      const restore = () => dataset === store.dataset && (store.rows ? store.select([...rows]) : requestAnimationFrame(restore));
       restore();
     }
     store.tell("paint");
@@ -44,6 +47,7 @@ export class Status {
 
   paint() {
     const { selected, rows } = store;
+    this.root.ariaBusy = !rows;
     const links = store.links().map(({ row, weight }) => `${rows.numbers[row]} (${number(weight, 2)})`);
     let line = "Click or lasso points to inspect them.";
     if (selected.length > 1) line = `${selected.length.toLocaleString("en")} rows selected.`;

@@ -1,12 +1,30 @@
 // What all views share: the rows, the selection and the camera. It outlives reruns and page changes.
+import { unpack } from "./unpack.js";
+
 export const HOME = { yaw: 0.5, pitch: 0.35 };
 
 export const store = {
   views: new Set(),
 
-  open(dataset) {
+  // Streamlit also calls the views that an interrupted run left behind, with a dataset opened earlier.
+  open(dataset, since) {
+    if (since < this.since) return;
+    this.since = since;
     if (dataset === this.dataset) return;
-    Object.assign(this, { dataset, rows: null, points: null, selected: [], mask: null, camera: { ...HOME } });
+    Object.assign(this, { dataset, address: null, rows: null, points: null, selected: [], mask: null, camera: { ...HOME } });
+  },
+
+  async fetchRows(address) {
+    if (address === this.address) return;
+    this.address = address;
+    const isWanted = () => address === this.address && !this.rows;
+    while (isWanted()) {
+      const response = await fetch(new URL(address, document.baseURI)).catch(() => null);
+      if (response?.status === 404) return; // the server has moved on, and will send a newer address
+      const rows = await response?.json().catch(() => null);
+      if (rows && isWanted()) this.setRows(unpack(rows));
+      if (!rows) await new Promise((resolve) => setTimeout(resolve, 1000));
+    }
   },
 
   setRows(rows) {
