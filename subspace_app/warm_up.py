@@ -1,6 +1,7 @@
 """Import, and work out the opening picture, while the browser is still starting; compile once that is shown."""
 
 import gc
+import sys
 import threading
 import time
 from collections.abc import AsyncIterator
@@ -16,6 +17,8 @@ _shown = threading.Event()
 
 def _warm_up() -> None:
     gc.disable()  # imports make many objects and little garbage
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(interval / 10)  # or each step of each of the browser's requests waits that long for the GIL
     try:
         from subspace_core.solvers.kernels import interpreting
 
@@ -23,6 +26,7 @@ def _warm_up() -> None:
             sc.run(sc.generate("three-subspaces"), "ssc")
         import_module("subspace_app.workbench")
     finally:
+        sys.setswitchinterval(interval)
         gc.freeze()
         gc.enable()
         _opening.release()

@@ -6,7 +6,7 @@ import { Heatmap } from "./heatmap.js";
 import { Inspector } from "./inspector.js";
 import { LessonChart } from "./lesson.js";
 import { Player } from "./player.js";
-import { loadPlotly } from "./plotly.js";
+import { fetchPlotly, loadPlotly } from "./plotly.js";
 import { Runs } from "./runs.js";
 import { Slider } from "./slider.js";
 import { Status } from "./status.js";
@@ -24,8 +24,11 @@ const KINDS = {
 export function update(component) {
   const { parentElement: host, data } = component;
   store.urls = data.urls;
-  if (data.kind === "scripts") return void loadPlotly();
-  if (data.kind === "answer") return store.views.forEach((view) => view.answered?.(data.content.turn));
+  if (data.kind === "scripts") return void fetchPlotly();
+  if (data.kind === "answer") {
+    loadPlotly(); // if this page has no chart, the next one will
+    return store.views.forEach((view) => view.answered?.(data.content.turn));
+  }
   store.open(data.dataset, data.since);
   if (host.view?.constructor !== KINDS[data.kind] || !host.view.root.isConnected) {
     host.view?.root.remove();

@@ -37,7 +37,7 @@ def _workbook(file: IO[bytes] | Path) -> tuple[CalamineWorkbook, list[str]]:
 
 def _rows(book: CalamineWorkbook, name: str) -> pd.DataFrame:
     with parsing("a workbook"):
-        sheet = book.get_sheet_by_name(name)
+        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
         limits.check_cells(sheet.height, sheet.width)
         rows = sheet.to_python()
     cells = [
@@ -54,7 +54,8 @@ def _rows(book: CalamineWorkbook, name: str) -> pd.DataFrame:
 def _fullest_first(book: CalamineWorkbook, names: list[str]) -> list[str]:
     """A cover or a sheet of notes often comes before the data."""
     with parsing("a workbook"):
-        sizes = {name: (sheet := book.get_sheet_by_name(name)).height * sheet.width for name in names if len(names) > 1}
+        opened = (book.get_sheet_by_name(name, load_merged_cells=False) for name in names if len(names) > 1)
+        sizes = {sheet.name: sheet.height * sheet.width for sheet in opened}
     return sorted(names, key=lambda name: 3 * sizes.get(name, 0) < max(sizes.values(), default=0))
 
 
