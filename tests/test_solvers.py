@@ -89,3 +89,14 @@ def test_k_means_descends_as_scikit_learn_s_does(seed, count, rows):
     X = normal(rows, 3, seed=seed)
     theirs = KMeans(count, init=X[:count], n_init=1).fit(X).labels_
     assert agreement(theirs, best_kmeans(X, count, 0, 0, start=X[:count]))["clustering_error"] < 0.01
+
+
+@given(seeds, st.integers(2, 9), st.sampled_from([(60, 3), (700, 3), (700, 300)]))
+def test_k_means_fits_in_step_end_as_each_would_alone(seed, count, shape):
+    X = normal(*shape, seed=seed)
+    start = X[:count].copy()
+    start[-1] = 1e3  # its cluster is empty at first
+    alone = best_kmeans(X, count, 0, 0, start=start), best_kmeans(X, count, 1, seed)
+    errors = [sum(X[labels == k].var(axis=0).sum() * (labels == k).sum() for k in range(count)) for labels in alone]
+    together = best_kmeans(X, count, 1, seed, start=start)
+    np.testing.assert_array_equal(together, alone[np.argmin(errors)])
