@@ -1,11 +1,8 @@
 """Qualities, near 1 at best, that can be compared from one setting of a method to the next."""
 
-from itertools import combinations_with_replacement
-
 import numpy as np
-from scipy.stats import rankdata
 
-from subspace_core.arrays import Array, sample_rows
+from subspace_core.arrays import sample_rows
 from subspace_core.measures.detection import known_outliers
 from subspace_core.result import Result
 from subspace_core.solvers.neighbors import nearest_neighbors
@@ -62,24 +59,3 @@ def with_labels(result: Result, yields: str) -> dict[str, float]:
         return {}
     near = nearest_neighbors(result.embedding[rows], 5).indices
     return {"neighbours of one class": float(np.mean(classes[rows][near] == classes[rows, None]))}
-
-
-def alike_labels(labels: Array) -> Array:
-    """For each two rows of labels, the pairs of points that both put together, as a share of those that either does."""
-    together = np.empty((len(labels), len(labels)))
-    for a, b in combinations_with_replacement(range(len(labels)), 2):
-        sizes = np.bincount(labels[a] * (labels[b].max() + 1) + labels[b])
-        together[a, b] = together[b, a] = sizes @ (sizes - 1)
-    return _overlap(together)
-
-
-def _overlap(both: Array) -> Array:
-    either = both.diagonal()[:, None] + both.diagonal() - both
-    return np.where(either > 0, both / np.maximum(either, 1), 1.0)
-
-
-def alike_scores(scores: Array, flags: Array) -> Array:
-    """For each two rows of outlier scores, how well they agree in their ranking and in what they flag."""
-    ranks = centre(rankdata(scores, axis=1).T)[0].T
-    ranks /= np.linalg.norm(ranks, axis=1, keepdims=True) + 1e-300
-    return (ranks @ ranks.T + _overlap(flags @ flags.T)) / 2

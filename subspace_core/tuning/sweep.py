@@ -15,12 +15,13 @@ from subspace_core.data.settings import checked_recipe
 from subspace_core.errors import InputError
 from subspace_core.measures.graph import mean_weights
 from subspace_core.parameters import Parameter
-from subspace_core.progress import Listener, is_listening, listening, report
+from subspace_core.progress import Listener, listening, report
 from subspace_core.result import Result
 from subspace_core.runner import run
 from subspace_core.solvers.tasks import as_done
 from subspace_core.stages import warm_starts
 from subspace_core.tuning import quality
+from subspace_core.tuning.consensus import Consensus
 
 MOST_RUNS = 400
 _STAGE = "Sweeping"
@@ -108,21 +109,12 @@ def _cell(data: Dataset, recipe: dict[str, Any], yields: str, rows: Array) -> Ce
         return Cell(recipe, str(error))
 
 
-def _with_consensus(cells: list[Cell | None], yields: str) -> tuple[Cell | None, ...]:
-    """Add how well each cell agrees with the others; for clusters, with those that were asked for as many."""
-    groups: dict[Any, dict[int, Any]] = {}
-    for place, cell in enumerate(cells):
-        if cell and not cell.problem and yields != "embedding":
-            groups.setdefault(yields == "clusters" and cell.recipe["n_clusters"], {})[place] = cell
+def _with_agreement(cells: list[Cell | None], consensus: Consensus) -> tuple[Cell | None, ...]:
     judged = list(cells)
-    for group in (group for group in groups.values() if len(group) > 1):
-        if yields == "clusters":
-            alike = quality.alike_labels(np.array([cell.labels for cell in group.values()]))
-        else:
-            alike = quality.alike_scores(*np.array([(c.scores, c.is_outlier) for c in group.values()]).swapaxes(0, 1))
-        for (place, cell), total in zip(group.items(), alike.sum(axis=1) - alike.diagonal(), strict=True):
-            agreement = {"agreement with the others": float(total) / (len(group) - 1)}
-            judged[place] = replace(cell, without_labels=cell.without_labels | agreement)
+    for place, mean in consensus.means().items():
+        cell = cells[place]
+        assert cell is not None
+        judged[place] = replace(cell, without_labels=cell.without_labels | {"agreement with the others": mean})
     return tuple(judged)
 
 
@@ -151,12 +143,15 @@ def sweep(
     cells: list[Cell | None] = [None] * count
     yields = yields or entry.yields[0]
     rows = sample_rows(len(data), quality.SAMPLE)
-    tasks = [(recipe, yields, rows) for recipe in recipes]
+    tasks, consensus = [(recipe, yields, rows) for recipe in recipes], Consensus(count)
     with listening(progress):
         for done, (place, cell) in enumerate(as_done(_cell, data, tasks, _STAGE, in_turn=len(data) > _FEW_ROWS), 1):
             cells[place] = cell
-            if done == count or is_listening():  # the consensus compares every two cells
-                report(_STAGE, done / count, found := Sweep(values, _with_consensus(cells, yields), rows))
+            if yields == "clusters" and cell.labels is not None:
+                consensus.add_labels(place, cell.labels, cell.recipe["n_clusters"])
+            elif yields == "outliers" and cell.scores is not None and cell.is_outlier is not None:
+                consensus.add_scores(place, cell.scores, cell.is_outlier)
+            report(_STAGE, done / count, found := Sweep(values, _with_agreement(cells, consensus), rows))
     if all(cell and cell.problem for cell in cells):
         raise InputError(cell.problem)
     return found
