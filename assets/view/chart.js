@@ -11,6 +11,7 @@ export class Chart extends View {
 
   async arrange() {
     this.plotly = await loadPlotly();
+    if (!this.root.isConnected) return;
     const { text, grid, dark, fontFamily, size } = this.theme;
     const { meta, ...layout } = structuredClone(this.content.layout);
     const data = this.content.data.map((trace) => (dark && meta?.on_dark && trace.z ? { ...trace, colorscale: meta.on_dark } : trace));

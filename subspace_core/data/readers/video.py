@@ -26,9 +26,10 @@ def read_video(content: bytes, _: Options) -> Dataset:
     times = []
     with parsing("a video"), av.open(io.BytesIO(content), "r", container_options=_SAFE) as film:
         stream = film.streams.video[0]
-        if stream.width * stream.height > limits.PIXELS:
+        shape = stream.codec_context.height, stream.codec_context.width
+        if shape[0] * shape[1] > limits.PIXELS:
             raise InputError(f"The frames have more than {limits.PIXELS:,} pixels; save the video smaller.")
-        height, width = reduced_shape(stream.height, stream.width)
+        height, width = reduced_shape(*shape)
         limits.check_cells(stream.frames, height * width, "cut the video shorter")
         for frame in film.decode(stream):
             report("Reading frames", len(frames) / max(stream.frames, len(frames) + 1))
