@@ -2,24 +2,28 @@
 
 import streamlit as st
 
-from subspace_app import ROOT, linked, panels, state, text
-from subspace_core import InputError
+from subspace_app import ROOT, linked, panels, running, state, text
 from subspace_core.data import preparation
 from subspace_core.data.dataset import Dataset
 from subspace_core.data.preparation import prepared_stage
-from subspace_core.figures.placements import points_placement
+from subspace_core.figures.placements import Placement, points_placement
+from subspace_core.progress import Listener, listening
 
 
 def preview(data: Dataset, prepare: str) -> None:
     steps = preparation.spell_out(data, prepare, linear=False)
     notes = (state.session().source.idea, *data.notes, f"Preparation: {preparation.describe(steps)}.")
     st.html(text.heading_html(data.name, panels.describe(data)) + text.notes_html(notes))
-    try:
-        points = prepared_stage(data, steps, linear=False).part("points")
-    except InputError as error:
-        text.problem(error)
+
+    def place(listen: Listener) -> Placement:
+        with listening(listen):
+            points = prepared_stage(data, steps, linear=False).part("points")
+            return points_placement(points, preparation.column_names(data, steps))
+
+    with st.container(key="run-status"):
+        run = running.outcome_of("preview", ("preview", steps), place, lambda: 0)
+    if not run.current or (placement := run.result) is None:
         return
-    placement = points_placement(points, preparation.column_names(data, steps))
     with panels.bar():
         dimensions = panels.dimensions_control("preview", placement)
         coloring = panels.coloring_control("preview", data)

@@ -98,6 +98,7 @@ def prepare(data: Dataset, preparation: str, linear: bool) -> Prepared:
     if data.kind == "affinities":
         X = _walk_coordinates(X)
     for name, size in parse(preparation):
+        report("Preparing the data")
         X = leading_scores(X, size, centred=name == "pca" and not linear) if size else STEPS[name].apply(X, data)
     notes: tuple[str, ...] = (
         f"The {data.kind} stand for points with {counted(X.shape[1], 'coordinate')}.",

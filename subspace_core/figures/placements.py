@@ -9,12 +9,14 @@ from subspace_core.data.preparation import column_names
 from subspace_core.embed.axes import padded
 from subspace_core.embed.pieces import side_by_side
 from subspace_core.figures.scatter import Placement
+from subspace_core.progress import report
 from subspace_core.result import Result
 from subspace_core.solvers.principal import centre, principal_axes
 from subspace_core.stages import Stage
 
 
 def _overview(points: Array) -> tuple[Array, Array]:
+    report("Laying out the points")
     principal = principal_axes(centre(points)[0], 3)
     return principal.scores, principal.energy / (principal.total or 1.0)
 

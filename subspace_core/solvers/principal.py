@@ -1,6 +1,7 @@
 """Principal axes of a matrix, by the covariance route or the Gram route, whichever is smaller."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -8,9 +9,13 @@ from scipy.sparse.linalg import LinearOperator, aslinearoperator, eigsh, svds
 
 from subspace_core import limits
 from subspace_core.arrays import Array, Matrix
+from subspace_core.progress import report
 from subspace_core.solvers.threads import serial_blas
 
 NEGLIGIBLE = 1e-14  # an eigenvalue below this share of the largest is rounding
+_STAGE = "Finding the leading axes"
+_STRIP = 10**10  # multiplications between two chances to cancel
+_LONG_SEARCH = 1500  # rows; with fewer, the search for eigenvectors ends too soon to need cancelling
 
 
 @dataclass(frozen=True)
@@ -42,17 +47,44 @@ def leading_signs(vectors: Array) -> Array:
     return np.where(vectors[largest, np.arange(vectors.shape[1])] < 0, -1.0, 1.0)
 
 
+def _column_products(X: Array) -> Array:
+    """XᵀX. A large one is made in strips, so that it can be cancelled."""
+    size, step = X.shape[1], max(_STRIP // max(X.size, 1), 256)
+    if size <= step:
+        return X.T @ X
+    product = np.empty((size, size), X.dtype)
+    for start in range(0, size, step):
+        report(_STAGE, 1 - (1 - start / size) ** 2)
+        strip, rest = slice(start, start + step), slice(start + step, None)
+        product[strip, strip] = X[:, strip].T @ X[:, strip]
+        product[strip, rest] = X[:, strip].T @ X[:, rest]
+        product[rest, strip] = product[strip, rest].T
+    return product
+
+
+def _cancellable(matrix: Any) -> Any:
+    """`matrix`, for a search that multiplies by it many times."""
+    if min(matrix.shape) < _LONG_SEARCH:
+        return matrix
+    plain = aslinearoperator(matrix)
+
+    def times(vector: Array) -> Array:
+        report(_STAGE)
+        return plain.matvec(vector)
+
+    return LinearOperator(plain.shape, times, plain.rmatvec, plain.matmat, plain.dtype, plain.rmatmat)
+
+
 def top_eigenpairs(matrix: Array, count: int) -> tuple[Array, Array]:
     """Return the `count` algebraically largest eigenvalues of a symmetric matrix, falling, and their vectors."""
     size = len(matrix)
     count = min(count, size)
     if size > max(300, 20 * count) and matrix.any():
         with serial_blas():
-            values, vectors = eigsh(matrix, count, which="LA", rng=0, tol=1e-12)
+            values, vectors = eigsh(_cancellable(matrix), count, which="LA", rng=0, tol=1e-12)
     else:
-        values, vectors = np.linalg.eigh(
-            matrix
-        )  # NumPy's, since SciPy's BLAS threads would fight those of the products
+        # NumPy's, since SciPy's BLAS threads would fight those of the products.
+        values, vectors = np.linalg.eigh(matrix)
     order = np.argsort(-values, kind="stable")[:count]
     return values[order], vectors[:, order] * leading_signs(vectors[:, order])
 
@@ -60,7 +92,7 @@ def top_eigenpairs(matrix: Array, count: int) -> tuple[Array, Array]:
 def principal_axes(X: Array, count: int) -> Principal:
     """Return the leading `count` axes of X as given (centre it first for PCA), or as many as its shape allows."""
     wide = X.shape[1] > X.shape[0]
-    product = X @ X.T if wide else X.T @ X
+    product = _column_products(X.T if wide else X)
     energy, vectors = top_eigenpairs(product, count)
     real = energy > NEGLIGIBLE * energy[0]
     energy, vectors = energy * real, vectors * real
@@ -97,7 +129,7 @@ def centred_axes(X: Array, count: int) -> tuple[Principal, Array]:
             energy, vectors = (part[..., ::-1] for part in rising)
             vectors, total = vectors * leading_signs(vectors), np.vdot(X, X) - len(X) * mean @ mean
         else:
-            product = X.T @ X - np.outer(len(X) * mean, mean)
+            product = _column_products(X) - np.outer(len(X) * mean, mean)
             (energy, vectors), total = top_eigenpairs(product, count), np.trace(product)
         if energy[-1] > 1e-6 * energy[0]:
             return Principal(X @ vectors - mean @ vectors, vectors.T, energy, float(total)), mean
@@ -112,7 +144,7 @@ def leading_scores(X: Matrix, count: int, centred: bool) -> Array:
         operator: LinearOperator = aslinearoperator(X)
         if centred:
             operator -= aslinearoperator(np.ones((X.shape[0], 1))) @ aslinearoperator(X.mean(axis=0)[None])
-        left, lengths, right = svds(operator, count, rng=0, tol=1e-6)
+        left, lengths, right = svds(_cancellable(operator), count, rng=0, tol=1e-6)
         return (left * (lengths * leading_signs(right.T)))[:, np.argsort(-lengths)]
     if sparse.issparse(X):
         limits.check_cells(X.shape[0], X.shape[1], "ask for fewer axes")
