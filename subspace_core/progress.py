@@ -47,6 +47,16 @@ def report(stage: str, fraction: float = 0.0, best: Any = None) -> None:
         listener(Progress(stage, fraction, best))
 
 
+def reporting(stage: str, function: Callable[[Any], Any]) -> Callable[[Any], Any]:
+    """`function`, with a report before each call, so that a library's loop over it can be cancelled."""
+
+    def call(argument: Any) -> Any:
+        report(stage)
+        return function(argument)
+
+    return call
+
+
 def within(stage: str, fraction: float) -> AbstractContextManager[None]:
     """Report the many short stages inside as this one."""
     outer = _listener.get()

@@ -9,7 +9,7 @@ from scipy.sparse.linalg import LinearOperator, aslinearoperator, eigsh, svds
 
 from subspace_core import limits
 from subspace_core.arrays import Array, Matrix
-from subspace_core.progress import report
+from subspace_core.progress import report, reporting
 from subspace_core.solvers.threads import serial_blas
 
 NEGLIGIBLE = 1e-14  # an eigenvalue below this share of the largest is rounding
@@ -67,11 +67,7 @@ def _cancellable(matrix: Any) -> Any:
     if min(matrix.shape) < _LONG_SEARCH:
         return matrix
     plain = aslinearoperator(matrix)
-
-    def times(vector: Array) -> Array:
-        report(_STAGE)
-        return plain.matvec(vector)
-
+    times = reporting(_STAGE, plain.matvec)
     return LinearOperator(plain.shape, times, plain.rmatvec, plain.matmat, plain.dtype, plain.rmatmat)
 
 

@@ -12,7 +12,7 @@ from scipy.sparse.linalg import ArpackNoConvergence, LinearOperator, eigsh, splu
 
 from subspace_core.arrays import Array, Matrix, Sparse
 from subspace_core.errors import InputError
-from subspace_core.progress import report
+from subspace_core.progress import report, reporting
 from subspace_core.solvers.principal import leading_signs
 from subspace_core.solvers.threads import serial_blas
 
@@ -69,17 +69,10 @@ def _factorize_despite_fill(matrix: Sparse, shift: float) -> Solver:
     return _sparse_solver(shifted)
 
 
-def _reporting(size: int, apply: Callable[[Array], Array]) -> LinearOperator:
-    def multiply(vector: Array) -> Array:
-        report(_STAGE)
-        return apply(vector)
-
-    return LinearOperator((size, size), multiply, dtype=np.float64)
-
-
 @serial_blas()
 def _lanczos(size: int, apply: Solver, count: int, **options: Any) -> tuple[Array, Array]:
-    return eigsh(_reporting(size, apply), count, which="LA", rng=0, **options)
+    operator = LinearOperator((size, size), reporting(_STAGE, apply), dtype=np.float64)
+    return eigsh(operator, count, which="LA", rng=0, **options)
 
 
 def _flipped_product(matrix: Matrix, ceiling: float, vector: Array) -> Array:
