@@ -78,12 +78,12 @@ def _descend(X: Array, centres: Array, least_shift: float) -> list[tuple[Array, 
             worst = np.argsort(-((X[:, :-1] - before[fit, labels[going[fit]]]) ** 2).sum(axis=1), kind="stable")
             centres[fit, sizes[fit] == 0] = X[worst[: (sizes[fit] == 0).sum()], :-1]
         old, new = labels[going], _assign(X, centres)
-        labels[going] = new
-        places, rows = np.divmod(moved := np.flatnonzero(old != new), len(X))
+        labels[going], differs = new, old != new
+        places, rows = np.divmod(moved := np.flatnonzero(differs), len(X))
         clusters = (going[places] * count + np.stack([new.take(moved), old.take(moved)])).ravel()
         signs = np.repeat([1.0, -1.0], len(rows))
         sums += _sums(X, clusters, np.concatenate([rows, rows]), signs, fits * count).reshape(sums.shape)
-        goes_on = (old != new).any(axis=1) & (((centres - before) ** 2).sum(axis=(1, 2)) > least_shift)
+        goes_on = differs.any(axis=1) & (((centres - before) ** 2).sum(axis=(1, 2)) > least_shift)
         going, centres = going[goes_on], centres[goes_on]
         if not len(going):
             break

@@ -15,7 +15,7 @@ from subspace_core.data.settings import checked_recipe
 from subspace_core.errors import InputError
 from subspace_core.measures.graph import mean_weights
 from subspace_core.parameters import Parameter
-from subspace_core.progress import Listener, listening, report
+from subspace_core.progress import Listener, is_listening, listening, report
 from subspace_core.result import Result
 from subspace_core.runner import run
 from subspace_core.solvers.tasks import as_done
@@ -151,7 +151,8 @@ def sweep(
                 consensus.add_labels(place, cell.labels, cell.recipe["n_clusters"])
             elif yields == "outliers" and cell.scores is not None and cell.is_outlier is not None:
                 consensus.add_scores(place, cell.scores, cell.is_outlier)
-            report(_STAGE, done / count, found := Sweep(values, _with_agreement(cells, consensus), rows))
+            if done == count or is_listening():  # each report copies every cell
+                report(_STAGE, done / count, found := Sweep(values, _with_agreement(cells, consensus), rows))
     if all(cell and cell.problem for cell in cells):
         raise InputError(cell.problem)
     return found
